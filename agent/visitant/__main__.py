@@ -1,0 +1,3 @@
+from visitant.cli.app import main
+
+main()

@@ -1,0 +1,25 @@
+"""The `visitant` command. Commands import what they need when they run, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from visitant.cli import lab, people, service
+from visitant.errors import VisitantError
+
+app = typer.Typer(
+    help="Watch cameras and tell other software who is there.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for group in (service, people, lab):
+    app.add_typer(group.commands)
+
+
+def main() -> None:
+    try:
+        app()
+    except VisitantError as error:
+        sys.exit(f"error: {error}")

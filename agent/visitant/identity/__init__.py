@@ -1,0 +1,1 @@
+"""Embeddings to verdicts. NumPy only: no I/O and no clock."""

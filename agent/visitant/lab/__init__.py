@@ -1,0 +1,1 @@
+"""Training, evaluation and benchmarks. The running agent never imports this."""

@@ -1,0 +1,1 @@
+"""Enrol, rename, merge and forget, for the command line and the API alike."""

@@ -1,0 +1,1 @@
+"""The records (people, photos, history) and the journal (outbox, open visits)."""

@@ -1,0 +1,1 @@
+"""Frames to events, for one camera. No I/O and no clock: time comes with the frame."""
