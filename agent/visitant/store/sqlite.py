@@ -1,0 +1,74 @@
+"""A private, durable SQLite file."""
+
+import os
+import sqlite3
+import stat
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, Table, create_engine, event
+from sqlalchemy.dialects import sqlite
+
+from visitant.store.database import Database
+from visitant.store.faults import LOCKED, StoreError, explained
+
+BUSY_SECONDS = 10.0
+
+
+class SqliteDatabase(Database):
+    def __init__(self, path: Path, busy_seconds: float = BUSY_SECONDS) -> None:
+        with explained(str(path)):
+            _create_private(path)
+        engine = create_engine(
+            URL.create("sqlite", database=str(path)),
+            # With no isolation level the driver leaves BEGIN to us, so that DDL is transactional too.
+            connect_args={"isolation_level": None, "timeout": busy_seconds},
+            hide_parameters=True,
+        )
+        event.listen(engine, "connect", lambda connection, _: _configure(connection, busy_seconds))
+        super().__init__(engine, str(path))
+
+    def _become_writer(self, connection: Connection) -> None:
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+    def insert(self, table: Table) -> sqlite.Insert:
+        return sqlite.insert(table)
+
+    def be_patient(self, connection: Connection) -> None:
+        """SQLite puts no limit on a statement's time."""
+
+    def scrub(self) -> None:
+        with self.read() as connection:
+            # secure_delete misses the copies that moving rows between pages leaves behind.
+            connection.exec_driver_sql("VACUUM")
+            if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy:
+                raise StoreError(self.place, LOCKED)
+
+
+def _create_private(path: Path) -> None:
+    """SQLite gives the write-ahead log the database's own permissions."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # Never open a file that exists: closing it would drop the locks that this process holds on it.
+    with suppress(FileExistsError):
+        path.touch(mode=0o600, exist_ok=False)
+    for each in (path.parent, path):
+        status = each.stat()
+        shared = status.st_mode & stat.S_ISVTX  # a folder such as /tmp is not ours to close
+        if status.st_mode & 0o077 and status.st_uid == os.getuid() and not shared:
+            each.chmod(status.st_mode & 0o700)
+
+
+def _configure(connection: sqlite3.Connection, busy_seconds: float) -> None:
+    for pragma in ("foreign_keys=ON", "secure_delete=ON", "synchronous=FULL", "journal_size_limit=16777216"):
+        connection.execute(f"PRAGMA {pragma}")
+    # When two processes switch a new file to WAL together, SQLite fails one without waiting.
+    deadline = time.monotonic() + busy_seconds
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
