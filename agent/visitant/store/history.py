@@ -48,7 +48,7 @@ class History:
 
     def _record(self, connection: Connection, events: list[Event], offered: Mapping[str, Picture]) -> None:
         stored = select(visits.c.id, visits.c.seq).where(visits.c.id.in_([each.visit for each in events]))
-        seqs = {visit: seq for visit, seq in connection.execute(stored)}
+        seqs = {row.id: row.seq for row in connection.execute(stored)}
         events = [event for event in events if event.seq > seqs.get(event.visit, -1)]
         owners = self._owners([event for event in events if event.person])
         if gone := [event.visit for event in events if event.person and event.visit not in owners]:

@@ -63,7 +63,7 @@ class People:
         own = select(people.c.id, people.c.id.label("current")).where(people.c.id.in_(person_ids))
         merged = select(aliases.c.id, aliases.c.person_id).where(aliases.c.id.in_(person_ids))
         with self._database.read() as connection:
-            return {asked: current for asked, current in connection.execute(own.union_all(merged))}
+            return {row.id: row.current for row in connection.execute(own.union_all(merged))}
 
     def add(self, person_id: str, name: str, ignored: bool = False, created: datetime | None = None) -> None:
         row = {"id": person_id, "name": name, "name_key": name_key(name), "ignored": ignored}

@@ -79,7 +79,7 @@ class Photos:
     def of(self, person_id: str, model: str | None = None) -> list[PhotoRecord]:
         query = (
             select(photos.c.id, photos.c.person_id, photos.c.created, embeddings.c.iconicity)
-            .outerjoin(embeddings, _embedded_by(model))
+            .outerjoin_from(photos, embeddings, _embedded_by(model))
             .where(photos.c.person_id == person_id)
             .order_by(photos.c.id)
         )
@@ -109,8 +109,7 @@ class Photos:
         """Every photo with its owner, as of one moment. `vector` is None where this model has none yet."""
         query = (
             select(people.c.id, people.c.name, people.c.ignored, photos.c.id, embeddings.c.vector)
-            .join_from(people, photos)
-            .outerjoin(embeddings, _embedded_by(model))
+            .select_from(people.join(photos).outerjoin(embeddings, _embedded_by(model)))
             .order_by(people.c.id, photos.c.id)
         )
         with self._database.read() as connection:
@@ -118,4 +117,5 @@ class Photos:
 
     def _owner(self, condition: ColumnElement[bool]) -> str | None:
         with self._database.read() as connection:
-            return connection.scalar(select(photos.c.person_id).where(condition).limit(1))
+            owner: str | None = connection.scalar(select(photos.c.person_id).where(condition).limit(1))
+        return owner

@@ -83,7 +83,8 @@ class Visits:
     def picture(self, visit_id: str) -> bytes | None:
         query = select(pictures.c.image).where(pictures.c.visit_id == visit_id, _unexpired())
         with self._database.read() as connection:
-            return connection.scalar(query)
+            image: bytes | None = connection.scalar(query)
+        return image
 
     def last_seen(self, person_ids: Collection[str] | None = None) -> dict[str, LastSeen]:
         """Of those people, or of everyone. People with no visit in the history are left out."""
