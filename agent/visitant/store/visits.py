@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, ColumnElement, Row, exists, false, literal, or_, select, tuple_
+from sqlalchemy import ColumnElement, Row, exists, false, or_, select, true, tuple_
 
 from visitant.errors import VisitantError
 from visitant.events import FrameCounts, Person, Reason, Verdict
 from visitant.store.database import Database
-from visitant.store.tables import corrections, milliseconds, now, people, pictures, visits
+from visitant.store.tables import corrections, instant, milliseconds, now, people, pictures, visits
 
 
 @dataclass(frozen=True)
@@ -65,8 +65,10 @@ class Visits:
 
     def page(self, wanted: VisitFilter | None = None, cursor: str | None = None, limit: int = 50) -> Page:
         """Newest first."""
-        conditions = _conditions(wanted or VisitFilter()) + ([_older_than(cursor)] if cursor else [])
-        found = self._newest(conditions, limit + 1)
+        wanted = wanted or VisitFilter()
+        found = self._newest([*_equalities(wanted), _older_than(cursor, wanted.end)], limit + 1)
+        # With both ends of the range in the query, SQLite takes any index to be as good as the right one.
+        found = [visit for visit in found if wanted.start is None or visit.since >= wanted.start]
         if len(found) <= limit:
             return Page(found, None)
         last = found[limit - 1]
@@ -120,7 +122,7 @@ def _unexpired() -> ColumnElement[bool]:
     return or_(pictures.c.expires.is_(None), pictures.c.expires > now())
 
 
-def _conditions(wanted: VisitFilter) -> list[ColumnElement[bool]]:
+def _equalities(wanted: VisitFilter) -> list[ColumnElement[bool]]:
     conditions = []
     if wanted.person_id is not None:
         # A person's visits are all `known`; saying so would tempt the planner to a worse index.
@@ -131,17 +133,16 @@ def _conditions(wanted: VisitFilter) -> list[ColumnElement[bool]]:
         conditions.append(visits.c.verdict == wanted.verdict)
     if wanted.camera is not None:
         conditions.append(visits.c.camera == wanted.camera)
-    if wanted.start is not None:
-        conditions.append(visits.c.since >= wanted.start)
-    if wanted.end is not None:
-        conditions.append(visits.c.since < wanted.end)
     return conditions
 
 
-def _older_than(cursor: str) -> ColumnElement[bool]:
-    if not (parts := re.fullmatch(r"(-?\d{1,15})\.([\w-]+)", cursor)):
-        raise VisitantError("That page's cursor is not one of ours. Start again from the first page.")
-    return tuple_(visits.c.since, visits.c.id) < tuple_(literal(int(parts[1]), BigInteger), literal(parts[2]))
+def _older_than(cursor: str | None, end: datetime | None) -> ColumnElement[bool]:
+    bounds = [(end, "")] if end else []
+    if cursor:
+        if not (parts := re.fullmatch(r"(-?\d{1,13})\.([\w-]+)", cursor)):
+            raise VisitantError("That page's cursor is not one of ours. Start again from the first page.")
+        bounds.append((instant(int(parts[1])), parts[2]))
+    return tuple_(visits.c.since, visits.c.id) < min(bounds) if bounds else true()
 
 
 def _record(row: Row[Any]) -> VisitRecord:
