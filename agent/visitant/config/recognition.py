@@ -45,5 +45,5 @@ class View(Section):
 
     min_face: int | None = Field(default=None, ge=16)
     """The smallest face to follow, as its height in pixels. By default 40 in 1080p, and in proportion."""
-    zones: dict[str, Zone] = {}
+    zones: dict[str, Zone] = Field(default_factory=dict)
     """Faces in a zone to ignore start no visit. With any zone to watch, nor do faces outside those."""

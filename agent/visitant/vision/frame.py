@@ -22,6 +22,11 @@ class Region(NamedTuple):
     right: int
     bottom: int
 
+    @classmethod
+    def around(cls, left: float, top: float, right: float, bottom: float) -> "Region":
+        """Edges are even, so that they fall between the samples of half-size colour planes."""
+        return cls(int(left // 2) * 2, int(top // 2) * 2, int(right // 2) * 2 + 2, int(bottom // 2) * 2 + 2)
+
     @property
     def width(self) -> int:
         return self.right - self.left
@@ -66,6 +71,24 @@ class BgrPixels:
 
     def bgr(self, region: Region, size: tuple[int, int]) -> Image:
         return sample(self._image, region, size)
+
+
+class YuvPixels:
+    """A decoder's own planes, with colour at half size."""
+
+    def __init__(self, y: Image, u: Image, v: Image, to_bgr: NDArray[np.float32]) -> None:
+        self.luma = y
+        self.size = y.shape[1], y.shape[0]
+        self._colour = u, v
+        self._to_bgr = to_bgr
+
+    def bgr(self, region: Region, size: tuple[int, int]) -> Image:
+        half = Region(region.left // 2, region.top // 2, -(-region.right // 2), -(-region.bottom // 2))
+        planes = [
+            sample(self.luma, region, size),
+            *(sample(plane, half, size, 128) for plane in self._colour),
+        ]
+        return cv2.transform(cv2.merge(planes), self._to_bgr)
 
 
 def shrink(image: Image, size: tuple[int, int]) -> Image:

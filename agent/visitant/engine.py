@@ -1,0 +1,117 @@
+"""The loaded models and the current gallery, shared by every camera."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from visitant.config.recognition import View
+from visitant.config.settings import Settings
+from visitant.errors import VisitantError
+from visitant.identity.evidence import GATE, Evidence
+from visitant.identity.fit import Fit
+from visitant.identity.gallery import Gallery, Member
+from visitant.identity.vectors import Floats, Indices, unit
+from visitant.identity.verdict import Judgement, judge
+from visitant.vision.frame import Image
+from visitant.vision.loading import load_vision
+from visitant.vision.manifest import SHIPPED, read_manifest
+from visitant.vision.vision import Portrait, Vision
+from visitant.visits.announcer import Announcer
+from visitant.visits.observer import Observer
+from visitant.visits.pipeline import Pipeline
+
+CHUNK = 256
+"""Faces per call to the twin, which bounds its memory."""
+
+
+@dataclass(frozen=True, slots=True)
+class Descriptor:
+    embedding: Floats
+    iconicity: float
+
+
+class Engine:
+    def __init__(self, vision: Vision, model: str, fit: Fit, settings: Settings) -> None:
+        self.vision = vision
+        self.device = vision.device
+        self.model = model
+        """Names the embedder's exact weights. Embeddings of different models must never meet."""
+        self.fit = fit
+        self.same_person = fit.thresholds.same_person
+        self._settings = settings
+        self.gallery = self.build_gallery([], np.empty(0), np.empty(0, np.intp))
+        """Assign another at any time; each pipeline takes it up at its next frame."""
+
+    @classmethod
+    def load(cls, settings: Settings) -> "Engine":
+        vision, model = load_models(settings)
+        return cls(vision, model, read_fit(settings, model), settings)
+
+    def pipeline(self, camera: str, view: View | None = None, observer: Observer | None = None) -> Pipeline:
+        announcer = Announcer(self._settings.agent, camera)
+        return Pipeline(self.vision, lambda: self.gallery, announcer, view or View(), observer or Observer())
+
+    def portraits(self, image: Image) -> list[Portrait]:
+        return self.vision.portraits(image)
+
+    def describe(self, crops: Sequence[Image]) -> list[Descriptor]:
+        embeddings = self.vision.embed(crops) if len(crops) else np.empty(0)
+        return [
+            Descriptor(*pair) for pair in zip(embeddings, self.iconicity(embeddings).tolist(), strict=True)
+        ]
+
+    def iconicity(self, embeddings: Floats) -> Floats:
+        chunks = [self.fit.twin(embeddings[at : at + CHUNK]) for at in range(0, len(embeddings), CHUNK)]
+        return np.concatenate([np.empty(0, np.float32), *chunks])
+
+    def poor(self, descriptor: Descriptor) -> bool:
+        return descriptor.iconicity < GATE
+
+    def build_gallery(
+        self, members: Sequence[Member], embeddings: Floats, owners: Indices, iconicity: Floats | None = None
+    ) -> Gallery:
+        """`owners` holds each embedding's index in `members`. Giving `iconicity` saves working it out."""
+        embeddings = np.asarray(embeddings, np.float32).reshape(-1, len(self.fit.calibration.background.mean))
+        iconicity = self.iconicity(embeddings) if iconicity is None else np.asarray(iconicity, np.float32)
+        owners = np.asarray(owners, np.intp)
+        return Gallery(members, embeddings, iconicity, owners, self.fit, self._settings.recognition)
+
+    def identify(self, descriptor: Descriptor) -> Judgement:
+        """The verdict on a single face."""
+        evidence = Evidence(self.gallery)
+        if not self.poor(descriptor):
+            evidence.add(unit(descriptor.embedding), descriptor.iconicity)
+        return judge(evidence)
+
+
+def load_models(settings: Settings) -> tuple[Vision, str]:
+    manifest, name = read_manifest(settings.models), settings.recognition.embedder
+    embedder = manifest.embedder(name)
+    return load_vision(
+        manifest.detector, embedder, settings.models, settings.device
+    ), f"{name}-{embedder.sha256[:8]}"
+
+
+def trained_folder(settings: Settings) -> Path:
+    return settings.state / "models"
+
+
+def read_fit(settings: Settings, model: str) -> Fit:
+    """What was trained here, else what lies with the user's models, else what we ship."""
+    for folder in filter(None, [trained_folder(settings), settings.models, SHIPPED]):
+        path = folder / f"{model}.npz"
+        try:
+            with np.load(path) as arrays:
+                return Fit.from_arrays(arrays)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except (OSError, ValueError, KeyError, EOFError, BadZipFile) as error:
+            raise VisitantError(f"{path} cannot be read ({error}). Delete it, or train it again.") from None
+    name = settings.recognition.embedder
+    raise VisitantError(
+        f"the embedder {name} has no iconicity twin or calibration, so its verdicts would mean nothing. "
+        f"Fit them on folders of people: visitant train --embedder {name} FOLDER..."
+    )

@@ -1,0 +1,42 @@
+"""From evidence to one of three verdicts. A wrong name is the worst outcome, and `uncertain` the safe one."""
+
+from dataclasses import dataclass
+
+from visitant.events import Person, Verdict
+from visitant.identity.evidence import Evidence
+
+HOLD = 2.0
+"""Log odds by which evidence must fall back before a name is withdrawn, so that names do not flicker."""
+STRANGER, STRANGER_HOLD = 0.1, 0.6
+"""The probability of being enrolled under which a face becomes a stranger, and stays one."""
+STRANGER_ICONICITY = 0.5
+"""Poor faces resemble nobody, so they say nothing about being a stranger."""
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    verdict: Verdict = "uncertain"
+    person: Person | None = None
+    confidence: float | None = None
+
+    @property
+    def key(self) -> tuple[Verdict, str | None]:
+        """What must differ for one judgement to overturn another."""
+        return self.verdict, self.person and self.person.id
+
+
+UNCERTAIN = Judgement()
+
+
+def judge(evidence: Evidence, standing: Judgement = UNCERTAIN, seen_enough: bool = True) -> Judgement:
+    """`seen_enough` is false while a better view may still come: that delays `stranger`, never a name."""
+    belief = evidence.belief
+    if belief.leaders:
+        member, probability = belief.leaders[0]
+        if belief.surplus >= (-HOLD if standing.key == ("known", member.id) else 0):
+            return Judgement("known", Person(id=member.id, name=member.name), probability)
+    if standing.verdict == "stranger":
+        stranger = belief.enrolled < STRANGER_HOLD
+    else:
+        stranger = seen_enough and belief.enrolled < STRANGER and evidence.iconicity >= STRANGER_ICONICITY
+    return Judgement("stranger", None, 1 - belief.enrolled) if stranger else UNCERTAIN

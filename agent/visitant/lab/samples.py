@@ -1,0 +1,135 @@
+"""Folders of people, as embedded faces with their labels."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from os import cpu_count
+from pathlib import Path
+from typing import TypeVar
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from rich.console import Console
+from rich.progress import track
+
+from visitant.errors import VisitantError
+from visitant.lab import degrade
+from visitant.vision.align import align
+from visitant.vision.boxes import centre
+from visitant.vision.detector import Face
+from visitant.vision.frame import BgrPixels, Image, Region
+from visitant.vision.vision import Vision
+
+PICTURES = {".jpg", ".jpeg", ".png", ".webp", ".bmp"}
+Item, Result = TypeVar("Item"), TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Shot:
+    """One photo of a person, or the frames of one video of them."""
+
+    name: str
+    paths: tuple[Path, ...]
+    video: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    shot: Shot
+    embedding: NDArray[np.float32]
+    score: float
+    degraded: bool = False
+
+
+def seeded(*keys: object) -> np.random.Generator:
+    """The same numbers for the same keys, whatever else is drawn and in whichever thread."""
+    return np.random.default_rng(list(hashlib.sha256(repr(keys).encode()).digest()))
+
+
+def half_of(name: str) -> int:
+    """Splits people in two by name alone, so that a person is on the same side in every set."""
+    return hashlib.sha256(name.encode()).digest()[0] % 2
+
+
+def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], doing: str) -> list[Result]:
+    with ThreadPoolExecutor(cpu_count()) as pool:
+        return list(track(pool.map(work, items), doing, len(items), console=Console(stderr=True)))
+
+
+def find_shots(folder: Path) -> list[Shot]:
+    """FOLDER/<name>/<photo> and FOLDER/<name>/<video>/<frame>."""
+    if not folder.is_dir():
+        raise VisitantError(f"{folder} is not a folder")
+    shots = []
+    for person in sorted(path for path in folder.iterdir() if path.is_dir()):
+        shots += [Shot(person.name, (photo,), False) for photo in _pictures(person.iterdir())]
+        videos = (_pictures(video.iterdir()) for video in sorted(person.iterdir()) if video.is_dir())
+        shots += [Shot(person.name, frames, True) for frames in videos if frames]
+    return shots
+
+
+def _pictures(paths: Iterable[Path]) -> tuple[Path, ...]:
+    return tuple(sorted(path for path in paths if path.suffix.lower() in PICTURES and path.name[0] != "."))
+
+
+def read_picture(path: Path) -> Image:
+    image = cv2.imread(str(path))
+    if image is None:
+        raise VisitantError(f"{path} is not a readable picture")
+    return image
+
+
+def central_face(vision: Vision, image: Image) -> Face | None:
+    """In a labelled picture, the label belongs to the face in the middle."""
+    height, width = image.shape[:2]
+    pixels = BgrPixels(image)
+    faces = vision.search(pixels, Region(0, 0, width, height), 160 / max(width, height))
+    away = {
+        face: abs(complex(*centre(face.box)) - complex(width, height) / 2) / face.box[3] for face in faces
+    }
+    face = min(faces, key=away.__getitem__, default=None)
+    return vision.study(pixels, face) if face and away[face] < 1 else None
+
+
+def describe(vision: Vision, shot: Shot, change: Callable[[Image], Image] | None = None) -> list[Sample]:
+    samples = []
+    for path in shot.paths:
+        image = change(read_picture(path)) if change else read_picture(path)
+        if face := central_face(vision, image):
+            samples.append(Sample(shot, vision.embed([align(BgrPixels(image), face)])[0], face.score))
+    return samples
+
+
+def describe_degraded(vision: Vision, shot: Shot, seed: int) -> list[Sample]:
+    """A copy spoilt in one or two ways, the same in every frame, or else badly aligned."""
+    rng = seeded(seed, shot.name, shot.paths[0].parent.name, shot.paths[0].name)
+    ways = [
+        (degrade.ALL[way], rng.random()) for way in rng.choice(len(degrade.ALL), rng.integers(1, 3), False)
+    ]
+    misaligned = rng.random() < 0.12
+    samples = []
+    for path in shot.paths:
+        image = read_picture(path)
+        for way, severity in () if misaligned else ways:
+            image = way(image, severity, rng)
+        if face := central_face(vision, image):
+            if misaligned:
+                error = rng.normal(0, face.box[3] * rng.uniform(0.03, 0.2), (5, 2)).astype(np.float32)
+                face = replace(face, landmarks=face.landmarks + error)
+            samples.append(Sample(shot, vision.embed([align(BgrPixels(image), face)])[0], face.score, True))
+    return samples
+
+
+def mixed_samples(vision: Vision, shots: Sequence[Shot], seed: int) -> list[Sample]:
+    """Every picture, and a degraded copy of it for everyone who has a second shot to compare it with."""
+    counts = Counter(shot.name for shot in shots)
+
+    def both(shot: Shot) -> list[Sample]:
+        return describe(vision, shot) + (
+            describe_degraded(vision, shot, seed) if counts[shot.name] > 1 else []
+        )
+
+    return [sample for samples in in_parallel(both, shots, "Embedding faces") for sample in samples]

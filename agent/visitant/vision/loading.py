@@ -1,0 +1,88 @@
+"""Finds the models, prepares their graphs once, and starts them on the chosen device."""
+
+import contextlib
+import hashlib
+import logging
+import os
+from importlib.metadata import distributions
+from pathlib import Path
+
+import onnxruntime
+
+from visitant.config.recognition import Device
+from visitant.errors import VisitantError
+from visitant.vision.align import CROP
+from visitant.vision.batcher import Batcher
+from visitant.vision.manifest import EmbedderFile, ModelFile, cache_folder, locate
+from visitant.vision.network import CPU, CUDA, Inline, open_session
+from visitant.vision.vision import FOLLOW_SIDE, STUDY_SIDE, Vision
+
+log = logging.getLogger(__name__)
+
+GPU_INSTALL = 'pip uninstall -y onnxruntime onnxruntime-gpu && pip install "onnxruntime-gpu[cuda,cudnn]"'
+
+
+def load_vision(detector: ModelFile, embedder: EmbedderFile, folder: Path | None, device: Device) -> Vision:
+    files = [detector, embedder]
+    models = list(zip(files, locate(files, folder), strict=True))
+    if runtimes_clash():
+        log.warning(
+            "onnxruntime and onnxruntime-gpu overwrite each other, and both are here: %s", GPU_INSTALL
+        )
+    why_not = "as asked"
+    if device != "cpu":
+        try:
+            vision = _on_cuda(models)
+        except Exception as error:  # ONNX Runtime's errors share no base class
+            why_not = str(error).strip().partition("\n")[0]
+            if device == "cuda":
+                raise VisitantError(
+                    f"CUDA does not work here: {why_not}. It needs an NVIDIA GPU, its driver, and: {GPU_INSTALL}"
+                ) from None
+        else:
+            log.info("running the models on cuda")
+            return vision
+    log.info("running the models on cpu (%s)", why_not)
+    finder, describer = (Inline(prepared_session(*model, CPU)) for model in models)
+    return Vision(finder, describer, "cpu")
+
+
+def runtimes_clash() -> bool:
+    return all(any(distributions(name=name)) for name in ("onnxruntime", "onnxruntime-gpu"))
+
+
+def _on_cuda(models: list[tuple[ModelFile, Path]]) -> Vision:
+    if CUDA not in onnxruntime.get_available_providers():
+        raise RuntimeError("this ONNX Runtime has no CUDA")
+    onnxruntime.preload_dlls()
+    finder, describer = (Batcher(prepared_session(*model, CUDA)) for model in models)
+    for height, width in (FOLLOW_SIDE, FOLLOW_SIDE), (STUDY_SIDE, STUDY_SIDE), (360, 640):
+        finder.warm_up(finder.side(height), finder.side(width))
+    describer.warm_up(CROP, CROP)
+    return Vision(finder, describer, "cuda")
+
+
+def prepare(file: ModelFile, path: Path, half: bool) -> bytes:
+    from visitant.vision import graphs  # onnx is slow to import, and needed only once
+
+    model = (
+        graphs.embedder(path, file, half) if isinstance(file, EmbedderFile) else graphs.detector(path, half)
+    )
+    return model.SerializeToString()
+
+
+def prepared_session(file: ModelFile, path: Path, provider: str) -> onnxruntime.InferenceSession:
+    recipe = Path(__file__).with_name("graphs.py").read_bytes() + f"{file!r}{provider}".encode()
+    cached = cache_folder() / "graphs" / f"{path.stem}-{hashlib.sha256(recipe).hexdigest()[:16]}.onnx"
+    with contextlib.suppress(Exception):  # absent or damaged: prepare it again
+        return open_session(cached, provider)
+    graph = prepare(file, path, half=provider == CUDA)
+    try:
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        partial = cached.with_suffix(f".{os.getpid()}")
+        partial.write_bytes(graph)
+        partial.replace(cached)
+    except OSError as error:
+        log.warning("each start will be slower, as the prepared models cannot be cached: %s", error)
+        return open_session(graph, provider)
+    return open_session(cached, provider)

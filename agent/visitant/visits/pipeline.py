@@ -1,0 +1,119 @@
+"""One camera's frames in, its events out."""
+
+import math
+from collections.abc import Callable
+
+from visitant.config.recognition import View
+from visitant.events import Event, Reason
+from visitant.identity.gallery import Gallery
+from visitant.vision.frame import Frame
+from visitant.vision.vision import Vision
+from visitant.visits.announcer import Announcer, in_view
+from visitant.visits.examiner import Examiner
+from visitant.visits.finder import Finder
+from visitant.visits.observer import InView, Observer
+from visitant.visits.tracker import Tracker
+from visitant.visits.visit import Visit
+from visitant.visits.zones import Zones
+
+STEP = 0.15
+"""Seconds between analysed frames. A new face is looked at in every frame until it is no flicker."""
+FLICKER = 2
+"""A face found in no more frames than this is no visit."""
+CLEAR_FACE = 0.85
+"""The detector's score that a face must once reach to be a visit without a usable view..."""
+PATIENCE = 1.0
+"""...and the seconds for which such a view is awaited, since it may show an earlier visit's person."""
+IDLE_AFTER = 2.0
+"""Seconds without motion or visits."""
+
+
+class Pipeline:
+    def __init__(
+        self,
+        vision: Vision,
+        gallery: Callable[[], Gallery],
+        announcer: Announcer,
+        view: View,
+        observer: Observer,
+    ) -> None:
+        """`gallery` is asked at each analysed frame, so people can be enrolled and forgotten meanwhile."""
+        self.every_frame = gallery().settings.every_frame
+        self.analysed = 0
+        self.idle = False
+        self._vision = vision
+        self._gallery = gallery
+        self._announcer = announcer
+        self._view = view
+        self._observer = observer
+        self._tracker = Tracker()
+        self._examiner = Examiner(vision, self._tracker, observer)
+        self._scene: tuple[Finder, Zones] | None = None
+        self._latest: Frame | None = None
+        self._due = -math.inf
+
+    def process(self, frame: Frame) -> list[Event]:
+        """Give it as many of the frames as there is time for. It picks those that it needs."""
+        self._latest = frame
+        if frame.time < self._due:
+            return []
+        self.analysed += 1
+        gallery, tracker = self._gallery(), self._tracker
+        finder, zones = self._fit_scene(frame.pixels.size)
+        for visit in tracker.visits:
+            if visit.evidence.gallery is not gallery:
+                visit.evidence.use(gallery)
+        faces = finder.find(frame, [visit.track for visit in tracker.followed(frame.time)])
+        for face in tracker.assign(frame, faces):
+            if face.box[3] >= 0.8 * finder.min_face and zones.watched(face.box):
+                tracker.begin(frame, face, gallery)
+        self._examiner.examine(frame, gallery)
+
+        events = self._end(tracker.take_gone(frame.time), "left", frame, zones)
+        for visit in tracker.visits:
+            if not visit.announced and self._is_real(visit, frame.time):
+                events.append(self._announcer.start(visit, frame, zones))
+        events += self._announcer.update([visit for visit in tracker.visits if visit.announced], frame, zones)
+
+        confirming = any(visit.track.found and visit.track.seen <= FLICKER for visit in tracker.visits)
+        self._due = frame.time + (0 if confirming or self.every_frame else STEP - 0.02)
+        self.idle = not tracker.visits and frame.time - finder.last_motion > IDLE_AFTER
+        return events
+
+    def close(self, reason: Reason) -> list[Event]:
+        """Ends the open visits. Frames may follow, as from a camera that came back."""
+        visits, self._tracker.visits = self._tracker.visits, []
+        events = (
+            self._end(visits, reason, self._latest, self._scene[1]) if self._latest and self._scene else []
+        )
+        self._scene, self._latest, self._due, self.idle = None, None, -math.inf, False
+        return events
+
+    def in_view(self) -> list[InView]:
+        if self._latest is None or self._scene is None:
+            return []
+        followed = self._tracker.followed(self._latest.time)
+        return [in_view(visit, self._scene[1]) for visit in followed if visit.announced]
+
+    def _fit_scene(self, size: tuple[int, int]) -> tuple[Finder, Zones]:
+        if self._scene is None or self._scene[1].size != size:
+            for visit in self._tracker.visits:  # their faces will be found again, and recognised
+                visit.track.abandon()
+            finder = Finder(self._vision, size, self._view.min_face, self._observer)
+            self._scene = finder, Zones(self._view.zones, size)
+        return self._scene
+
+    def _is_real(self, visit: Visit, time: float) -> bool:
+        track = visit.track
+        if not track.found or track.seen <= FLICKER:
+            return False
+        if visit.evidence.frames:
+            return True
+        waited = time - track.first_seen >= PATIENCE
+        return (
+            waited and track.best_score >= CLEAR_FACE and not self._tracker.may_continue_another(visit, time)
+        )
+
+    def _end(self, visits: list[Visit], reason: Reason, frame: Frame, zones: Zones) -> list[Event]:
+        announced = (visit for visit in visits if visit.announced)
+        return [event for visit in announced for event in self._announcer.end(visit, reason, frame, zones)]
