@@ -129,7 +129,7 @@ def test_a_disk_that_takes_no_more(tmp_path, pragma, cause):
 
 
 def test_a_server_that_goes_away_and_returns(postgres, tmp_path):
-    with Records.open(tmp_path, SecretStr(postgres.new_database())) as records:
+    with Records.open(tmp_path, SecretStr(postgres.empty_database())) as records:
         records.people.add("ada", "Ada")
         postgres.stop()
         try:

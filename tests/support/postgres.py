@@ -1,6 +1,5 @@
 """A real PostgreSQL on loopback."""
 
-import itertools
 import os
 import shutil
 import signal
@@ -22,7 +21,6 @@ class Postgres:
     def __init__(self):
         self._bin = Path(program("initdb", *Path("/usr/lib/postgresql").glob("*/bin"))).resolve().parent
         self._user = "postgres" if os.geteuid() == 0 else None  # the server refuses to run as root
-        self._names = (f"test{number}" for number in itertools.count())
         self.port = free_port()
 
     def __enter__(self):
@@ -51,15 +49,12 @@ class Postgres:
         self._server.send_signal(signal.SIGINT)
         self._server.wait()
 
-    def url(self, name):
-        return f"postgresql://visitant:{PASSWORD}@127.0.0.1:{self.port}/{name}"
-
-    def new_database(self):
-        """The URL of an empty database."""
-        name = next(self._names)
-        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        return self.url(name)
+    def empty_database(self):
+        """The URL of the server's one database, emptied."""
+        url = f"postgresql://visitant:{PASSWORD}@127.0.0.1:{self.port}/postgres"
+        with psycopg.connect(url) as connection:
+            connection.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+        return url
 
     def _spawn(self, name, *arguments):
         with (self._folder / "log").open("a") as log:

@@ -24,7 +24,7 @@ def postgres():
 @pytest.fixture(params=["sqlite", "postgres"])
 def database_url(request):
     if request.param == "postgres":
-        return SecretStr(request.getfixturevalue("postgres").new_database())
+        return SecretStr(request.getfixturevalue("postgres").empty_database())
     return None
 
 

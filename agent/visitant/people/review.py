@@ -1,0 +1,63 @@
+"""Warns about enrolled photos that could lead to a wrong name."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from visitant.engine import Descriptor, Engine
+from visitant.identity.gallery import AGREEMENT, Member
+from visitant.identity.vectors import unit
+from visitant.people.gallery import Enrolled
+
+_BATCH = 256
+
+
+@dataclass(frozen=True)
+class Concern:
+    photo_id: int
+    kind: Literal["poor", "misfiled", "look-alike"]
+    message: str
+    resembles: str | None = None
+    """The other person's id."""
+
+
+def review(engine: Engine, enrolled: Enrolled, photo_ids: Collection[int]) -> Iterator[Concern]:
+    """At most one concern for each of those photos, judged against the whole gallery."""
+    wanted = np.flatnonzero(np.isin(enrolled.photo_ids, list(photo_ids)))
+    vectors = unit(enrolled.embeddings)
+    for start in range(0, len(wanted), _BATCH):
+        batch = wanted[start : start + _BATCH]
+        iconicities = engine.iconicity(enrolled.embeddings[batch])
+        for index, cosines, iconicity in zip(batch, vectors[batch] @ vectors.T, iconicities, strict=True):
+            photo_id = enrolled.photo_ids[index]
+            theirs = np.flatnonzero(enrolled.owners == enrolled.owners[index])
+            own = float(cosines[theirs[theirs != index]].max()) if len(theirs) > 1 else None
+            cosines[theirs] = -1
+            nearest = cosines.argmax()
+            other = enrolled.members[enrolled.owners[nearest]]
+            if concern := _likeness(photo_id, own, float(cosines[nearest]), other, engine.same_person):
+                yield concern
+            elif engine.poor(Descriptor(enrolled.embeddings[index], float(iconicity))):
+                yield Concern(photo_id, "poor", "is too poor to recognise anyone by")
+
+
+def disputed(engine: Engine, enrolled: Enrolled) -> list[Member]:
+    """People who are never named, because their photos show two faces with nothing to choose between."""
+    gallery = engine.build_gallery(enrolled.members, enrolled.embeddings, enrolled.owners)
+    return [gallery.members[index] for index in np.flatnonzero(gallery.disputed)]
+
+
+def _likeness(photo_id: int, own: float | None, rival: float, other: Member, same: float) -> Concern | None:
+    """`own` and `rival` are the best cosines with the person's other photos and with anyone else's."""
+    who = f'"{other.name}" ({other.id})'
+    if own is not None and rival > own and rival >= same:
+        return Concern(
+            photo_id, "misfiled", f"resembles {who} more than this person's other photos", other.id
+        )
+    if own is not None and own <= AGREEMENT * same:
+        return Concern(photo_id, "misfiled", "does not resemble this person's other photos")
+    if own is None and rival >= same:
+        return Concern(photo_id, "look-alike", f"looks like {who}; add photos, or merge the two", other.id)
+    return None
