@@ -59,7 +59,7 @@ def enroll(
     paths: Annotated[
         list[Path],
         typer.Argument(
-            metavar="PATH...",
+            metavar="PATH",
             help="A folder with a folder of photos for each person, or a CSV of id, name and photo. "
             "With --name: that person's photos or short videos.",
             readable=False,

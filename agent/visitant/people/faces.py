@@ -19,9 +19,9 @@ SHARP_FACE = 120
 DOMINANT = 2.5
 """A face with this many times the area of any other is the photo's subject."""
 PORTRAIT = 0.3
-"""So is a face at the centre whose height is this share of the photo's longer side..."""
-PORTRAIT_RIVAL = 2.0
-"""...unless another has this many times its area."""
+"""So is a face at the centre whose height is this share of the photo's longer side, unless..."""
+RIVAL, CUT_RIVAL = 0.5, 1.2
+"""...another has this many times its area: the first for a whole face, the second for one at the edge."""
 
 
 def faces_in(engine: Engine, stream: BinaryIO) -> tuple[list[Portrait], tuple[int, int]]:
@@ -54,7 +54,7 @@ def subject(faces: Sequence[Portrait], size: tuple[int, int]) -> Portrait:
     largest, *others = sorted(faces, key=_area, reverse=True)
     central = [face for face in faces if _is_portrait(face, size)]
     if len(central) == 1:
-        if _area(largest) < PORTRAIT_RIVAL * _area(central[0]):
+        if not any(_rivals(face, central[0], size) for face in faces if face is not central[0]):
             return central[0]
     elif not others or _area(largest) >= DOMINANT * _area(others[0]):
         return largest
@@ -69,6 +69,12 @@ def _is_portrait(face: Portrait, size: tuple[int, int]) -> bool:
     x, y, width, height = face.box
     off_centre = math.hypot((x + width / 2 - size[0] / 2) / width, (y + height / 2 - size[1] / 2) / height)
     return off_centre < 0.3 and height >= PORTRAIT * max(size)
+
+
+def _rivals(face: Portrait, central: Portrait, size: tuple[int, int]) -> bool:
+    x, y, width, height = face.box
+    at_edge = min(x, y, size[0] - x - width, size[1] - y - height) < 0.1 * width
+    return _area(face) >= (CUT_RIVAL if at_edge else RIVAL) * _area(central)
 
 
 def _scaled(face: Portrait, scale: float) -> Portrait:

@@ -1,5 +1,6 @@
 """Warns about enrolled photos that could lead to a wrong name."""
 
+import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -12,6 +13,8 @@ from visitant.identity.vectors import unit
 from visitant.people.gallery import Enrolled
 
 _BATCH = 256
+_PER_TENFOLD = 0.17
+"""Chance likenesses grow with the gallery, so the bar for a look-alike rises by this share with its size."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Concern:
 def review(engine: Engine, enrolled: Enrolled, photo_ids: Collection[int]) -> Iterator[Concern]:
     """At most one concern for each of those photos, judged against the whole gallery."""
     wanted = np.flatnonzero(np.isin(enrolled.photo_ids, list(photo_ids)))
+    alike = engine.same_person * (1 + _PER_TENFOLD * math.log10(max(len(enrolled.members), 1)))
     vectors = unit(enrolled.embeddings)
     for start in range(0, len(wanted), _BATCH):
         batch = wanted[start : start + _BATCH]
@@ -37,7 +41,7 @@ def review(engine: Engine, enrolled: Enrolled, photo_ids: Collection[int]) -> It
             cosines[theirs] = -1
             nearest = cosines.argmax()
             other = enrolled.members[enrolled.owners[nearest]]
-            if concern := _likeness(photo_id, own, float(cosines[nearest]), other, engine.same_person):
+            if concern := _likeness(photo_id, own, float(cosines[nearest]), other, engine.same_person, alike):
                 yield concern
             elif engine.poor(Descriptor(enrolled.embeddings[index], float(iconicity))):
                 yield Concern(photo_id, "poor", "is too poor to recognise anyone by")
@@ -49,7 +53,9 @@ def disputed(engine: Engine, enrolled: Enrolled) -> list[Member]:
     return [gallery.members[index] for index in np.flatnonzero(gallery.disputed)]
 
 
-def _likeness(photo_id: int, own: float | None, rival: float, other: Member, same: float) -> Concern | None:
+def _likeness(
+    photo_id: int, own: float | None, rival: float, other: Member, same: float, alike: float
+) -> Concern | None:
     """`own` and `rival` are the best cosines with the person's other photos and with anyone else's."""
     who = f'"{other.name}" ({other.id})'
     if own is not None and rival > own and rival >= same:
@@ -58,6 +64,6 @@ def _likeness(photo_id: int, own: float | None, rival: float, other: Member, sam
         )
     if own is not None and own <= AGREEMENT * same:
         return Concern(photo_id, "misfiled", "does not resemble this person's other photos")
-    if own is None and rival >= same:
+    if own is None and rival >= alike:
         return Concern(photo_id, "look-alike", f"looks like {who}; add photos, or merge the two", other.id)
     return None

@@ -52,7 +52,7 @@ def _frames(stream: BinaryIO) -> Iterator[Image]:
         video = container.streams.best("video")
         if not isinstance(video, av.VideoStream) or video.codec_context is None:
             raise Unusable("not a photo or a video")
-        check_pixels(video.width, video.height)
+        check_pixels(video.codec_context.width, video.codec_context.height)
         _check_length((container.duration or 0) / av.time_base)
         rate = min(float(video.average_rate or video.guessed_rate or 30), _MAX_RATE)
         try:
