@@ -1,5 +1,6 @@
 """All settings, from flags, then VISITANT_* variables, then a YAML file."""
 
+import re
 import socket
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,6 +11,7 @@ from pydantic.fields import FieldInfo
 from pydantic_settings import (
     BaseSettings,
     EnvSettingsSource,
+    NoDecode,
     PydanticBaseSettingsSource,
     SettingsConfigDict,
     SettingsError,
@@ -25,6 +27,8 @@ from visitant.config.section import Section
 from visitant.config.urls import Address
 from visitant.config.yaml_file import read_yaml
 from visitant.errors import VisitantError
+
+_TypedAddress = Annotated[Address, NoDecode, PlainValidator(lambda value: Address.parse(str(value)))]
 
 
 class History(Section):
@@ -64,9 +68,7 @@ class Settings(BaseSettings):
     models: UserPath | None = None
     device: Device = "auto"
     agent: Id = Field(default_factory=lambda: id_from(socket.gethostname().partition(".")[0]))
-    listen: Annotated[Address, PlainValidator(lambda value: Address.parse(str(value)))] = Address(
-        "127.0.0.1", 8642
-    )
+    listen: _TypedAddress = Address("127.0.0.1", 8642)
     database: SecretStr | None = None
     """The URL of records that several agents share. By default they are SQLite, in `state`."""
     database_file: UserPath | None = None
@@ -108,7 +110,8 @@ def load_settings(config: Path | None = None, **flags: Any) -> Settings:
             if isinstance(layer.get("mqtt"), str):
                 layer["mqtt"] = {"url": layer["mqtt"]}
             values = _overlaid(values, layer)
-        return Settings(**values)
+        # BaseSettings would take a key that starts with an underscore as an option of its own.
+        return Settings(**{re.sub("^_", "-", name): value for name, value in values.items()})
     except SettingsError as error:
         raise VisitantError(f"a VISITANT_* variable is not valid JSON: {error}") from None
     except ValidationError as error:

@@ -11,6 +11,7 @@ from visitant.config.login import expanded
 from visitant.errors import VisitantError
 
 MAX_BYTES = 1 << 20
+MAX_VALUES = 200_000
 _MERGE, _NULL = "tag:yaml.org,2002:merge", "tag:yaml.org,2002:null"
 
 
@@ -33,6 +34,18 @@ class _Loader(yaml.SafeLoader):
                 raise ValueError(f"the password on line {line} reads as empty; put it in single quotes")
             lines[name] = line
         return node
+
+
+def _check_count(values: Any) -> None:
+    """Aliases can make a short file stand for any number of values."""
+    pending = [values]
+    for _ in range(MAX_VALUES):
+        value = pending.pop()
+        if isinstance(value, dict | list):
+            pending.extend(value.values() if isinstance(value, dict) else value)
+        if not pending:
+            return
+    raise ValueError(f"it has too many values; the limit is {MAX_VALUES}")
 
 
 def _explain(error: yaml.MarkedYAMLError) -> str:
@@ -70,6 +83,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
         values = yaml.load(content, _Loader) or {}
         if not isinstance(values, dict):
             raise ValueError("it must consist of `key: value` lines")
+        _check_count(values)
         return dict(_anchored(values, path.parent))
     except OSError as error:
         problem = str(error.strerror)

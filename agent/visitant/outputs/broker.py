@@ -10,7 +10,7 @@ from amqtt.errors import BrokerError
 
 from visitant.errors import VisitantError
 
-_FAREWELL_SECONDS = 0.25
+FAREWELL_SECONDS = 0.25
 """amqtt acknowledges a message before passing it on, and drops at shutdown what it has not passed on."""
 
 
@@ -34,5 +34,5 @@ async def embedded_broker(port: int) -> AsyncIterator[None]:
     try:
         yield
     finally:
-        await asyncio.sleep(_FAREWELL_SECONDS)
+        await asyncio.sleep(FAREWELL_SECONDS)
         await broker.shutdown()

@@ -43,9 +43,7 @@ def _arguments(camera: Camera) -> dict[str, Any]:
     if isinstance(source, Url):
         return _network_arguments(camera, source)
     if camera.is_webcam:
-        # Without this flag a read blocks in the driver, where no timeout reaches it.
-        options = {"fflags": "nonblock"}
-        return {"file": str(source), "format": "v4l2", "options": options, "timeout": FROZEN_AFTER}
+        return {"file": str(source), "format": "v4l2"}
     # A playlist or a colon in the name must not make a file reach for the network.
     return {"file": f"file:{source}", "options": {"protocol_whitelist": "file"}}
 

@@ -1,0 +1,144 @@
+"""Wires the parts together, and starts and stops them in order."""
+
+import asyncio
+import logging
+from collections.abc import Collection
+from contextlib import AsyncExitStack
+from typing import Any
+
+from prometheus_client import CollectorRegistry, ProcessCollector
+
+from visitant.errors import VisitantError
+from visitant.outputs.collector import ServiceCollector
+from visitant.outputs.metrics import RecognitionMetrics
+from visitant.outputs.publisher import Publisher
+from visitant.service.cameras import Cameras
+from visitant.service.chore import Chore, from_any_thread
+from visitant.service.gallery import POLL_SECONDS, GalleryKeeper
+from visitant.service.health import Health
+from visitant.service.history import HistoryKeeper
+from visitant.service.recorder import Recorder
+from visitant.service.resources import Resources
+from visitant.sources.status import CameraStatus
+from visitant.sources.watcher import Watcher
+from visitant.web.app import create_app
+from visitant.web.server import serving
+
+log = logging.getLogger(__name__)
+
+FAREWELL_SECONDS = 3.0
+"""How long a stopping agent waits for the broker and the records. What is left goes at the next start."""
+
+
+class Agent:
+    """Create it on the loop that will run it."""
+
+    def __init__(self, resources: Resources) -> None:
+        self._resources = resources
+        settings, journal, engine = resources.settings, resources.journal, resources.engine
+        self._stopping = asyncio.Event()
+        self._gallery = GalleryKeeper(resources.records, engine, journal)
+        self._history = HistoryKeeper(settings.history, resources.records, journal)
+        self._history_writer = Chore("history", lambda: asyncio.to_thread(self._history.catch_up))
+
+        statuses = {camera.id: CameraStatus() for camera in settings.cameras}
+        registry = CollectorRegistry()
+        metrics = RecognitionMetrics(registry)
+        self.recorder = Recorder(journal)
+        self.publisher = Publisher(settings, journal, statuses)
+        self.health = Health(statuses, self.recorder, self.publisher.broker)
+        self.cameras = Cameras(
+            Watcher(
+                camera,
+                engine.pipeline(camera.id, camera, metrics.observer(camera.id)),
+                statuses[camera.id],
+                emit=self.recorder.submit,
+                changed=from_any_thread(self.publisher.wake),
+            )
+            for camera in settings.cameras
+        )
+        self.recorder.listeners += [
+            lambda _: self.publisher.wake(),
+            lambda _: self._history_writer.wake(),
+            metrics.count,
+        ]
+        self._chores = [
+            self.recorder.chore,
+            self._history_writer,
+            Chore("gallery", self._refresh_gallery, POLL_SECONDS),
+            Chore("expiry", self._expire, self._history.expiry_interval),
+        ]
+        conditions = [chore.condition for chore in self._chores]
+        registry.register(ServiceCollector(engine, statuses, journal, self.publisher, conditions))
+        ProcessCollector(namespace="visitant", registry=registry)
+        self.app = create_app(self.health, registry)
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    async def run(self) -> None:
+        """Until `stop`, or until all cameras are files that have ended and the broker has their events."""
+        settings = self._resources.settings
+        async with AsyncExitStack() as stack:
+            if settings.mqtt.url is None:
+                from visitant.outputs.broker import embedded_broker  # amqtt is slow to import
+
+                await stack.enter_async_context(embedded_broker(settings.mqtt.embedded_port))
+            await self._refresh_gallery()
+            if ended := await asyncio.to_thread(self._resources.journal.end_open_visits):
+                log.info("ended %d visits that the last run left open", len(ended))
+            await stack.enter_async_context(serving(self.app, self._resources.listener))
+            log.info(
+                "agent %s is at http://%s, on %s",
+                settings.agent,
+                settings.listen,
+                self._resources.engine.device,
+            )
+            await self._supervise()
+
+    async def _supervise(self) -> None:
+        stopping = asyncio.create_task(self._stopping.wait())
+        watching = asyncio.create_task(self.cameras.run())
+        publishing = asyncio.create_task(self.publisher.run())
+        endless = [
+            asyncio.create_task(each) for each in (self.health.watch(), *(c.run() for c in self._chores))
+        ]
+        try:
+            try:
+                await _first_of([stopping, watching, publishing, *endless])
+            finally:
+                await self._wind_down(publishing)
+            if not stopping.done():
+                await _first_of([stopping, publishing, *endless])
+                self.cameras.check_files()
+        finally:
+            tasks = [stopping, watching, publishing, *endless]
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _wind_down(self, publishing: asyncio.Task[None]) -> None:
+        await self.cameras.stop()
+        stored = await self.recorder.close()
+        self.publisher.finish()
+        farewells = [asyncio.create_task(self._history_writer.once()), publishing]
+        await asyncio.wait(farewells, timeout=FAREWELL_SECONDS)
+        if waiting := self._resources.journal.outbox.depth:
+            log.info("%d events are in the outbox, and go when the broker can be reached", waiting)
+        if not stored:
+            raise VisitantError("the last events could not be stored, because the journal cannot be written")
+
+    async def _refresh_gallery(self) -> None:
+        if await asyncio.to_thread(self._gallery.refresh):
+            self.publisher.review()
+
+    async def _expire(self) -> None:
+        self.publisher.review()
+        await asyncio.to_thread(self._history.expire)
+
+
+async def _first_of(tasks: Collection[asyncio.Task[Any]]) -> None:
+    """Waits for any one to end, and raises what it raised."""
+    done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    for task in done:
+        task.result()

@@ -1,0 +1,33 @@
+"""Keeps the engine's gallery, and the journal's forget markers, in step with the records."""
+
+import logging
+
+from visitant.engine import Engine
+from visitant.people.gallery import load_gallery
+from visitant.store.journal import Journal
+from visitant.store.records import Records
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.5
+
+
+class GalleryKeeper:
+    def __init__(self, records: Records, engine: Engine, journal: Journal) -> None:
+        self._records = records
+        self._engine = engine
+        self._journal = journal
+        self._revision: int | None = None
+
+    def refresh(self) -> bool:
+        """Blocks. Whether anything changed."""
+        revision = self._records.revision()
+        if revision == self._revision:
+            return False
+        # In this order the gallery is at least as new as the markers, and in use before they take effect.
+        markers = self._records.erasures.after(self._journal.forgetting.latest)
+        self._engine.gallery = load_gallery(self._records, self._engine)
+        self._journal.forgetting.apply(markers)
+        self._revision = revision
+        log.info("people enrolled: %d", len(self._engine.gallery))
+        return True

@@ -1,0 +1,21 @@
+"""The agent as a process."""
+
+import asyncio
+import signal
+
+from visitant.config.settings import Settings
+from visitant.service.agent import Agent
+from visitant.service.resources import Resources, open_resources
+
+
+async def serve(resources: Resources) -> None:
+    """Runs an agent that stops cleanly on SIGTERM and Ctrl-C."""
+    agent = Agent(resources)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, agent.stop)
+    await agent.run()
+
+
+def run_agent(settings: Settings) -> None:
+    with open_resources(settings) as resources:
+        asyncio.run(serve(resources))
