@@ -1,0 +1,191 @@
+"""Every kind of live source, against real servers."""
+
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import pairwise
+from urllib.parse import quote
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.support.mediamtx import H264, MediaMtx, ffmpeg, pattern
+from tests.support.needs import free_port
+from tests.support.tls import self_signed
+from tests.support.waiting import until
+from visitant.sources import backlog
+from visitant.sources.container import ContainerFeed
+
+PASSWORD = "p@ss#w%rd"
+LOGIN = f"viewer:{PASSWORD}"
+
+
+@pytest.fixture(scope="module")
+def video(tmp_path_factory):
+    path = tmp_path_factory.mktemp("video") / "with-sound.mp4"
+    return pattern(path, "-f", "lavfi", "-i", "sine=duration=2", *H264, "-c:a", "aac")
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, video):
+    with (
+        MediaMtx(tmp_path_factory.mktemp("server"), ("viewer", PASSWORD)) as server,
+        server.camera("door", video),
+    ):
+        server.says("is publishing")
+        yield server
+
+
+@pytest.fixture(autouse=True)
+def _webrtc_on_loopback(monkeypatch):
+    monkeypatch.setattr("aioice.ice.get_host_addresses", lambda **_: ["127.0.0.1"])
+
+
+def expect_video(notebook, status, size=(160, 120)):
+    enough = len(notebook.frames) + 10
+    until(lambda: len(notebook.frames) >= enough, lambda: status)
+    assert notebook.frames[-1].pixels.size == size
+    assert notebook.frames[-1].position is None
+    assert all(one.time < following.time for one, following in pairwise(notebook.frames))
+
+
+@pytest.mark.parametrize(
+    ("scheme", "transport"),
+    [("rtsp", "tcp"), ("rtsp", "udp"), ("rtsps", "tcp"), ("http", "tcp"), ("whep", "tcp")],
+)
+def test_video_arrives(server, watching, notebook, caplog, scheme, transport):
+    caplog.set_level("INFO", "visitant")
+    with watching(
+        server.url("door", scheme, LOGIN), transport=transport, ca_file=server.certificate
+    ) as status:
+        expect_video(notebook, status)
+        assert status.online
+    assert notebook.reasons[-1] == "agent_stopped"
+    assert "online" in caplog.text
+    assert PASSWORD not in caplog.text
+    assert quote(PASSWORD) not in caplog.text
+
+
+@pytest.mark.parametrize("scheme", ["rtsp", "http", "whep"])
+def test_a_refused_login_is_named_without_the_password(server, watching, caplog, scheme):
+    with watching(server.url("door", scheme, "viewer:wr0ng")) as status:
+        assert until(lambda: status.fault).cause == "login"
+    assert "login was refused" in caplog.text
+    assert "wr0ng" not in caplog.text
+
+
+def test_other_mistakes_are_named(server, watching, tmp_path):
+    for url, cause in [
+        (server.url("nothing", login=LOGIN), "not_found"),
+        (server.url("nothing", "whep", LOGIN), "not_found"),
+        (server.url("door", "rtsps", LOGIN), "tls"),
+        (f"rtsp://127.0.0.1:{free_port()}/door", "unreachable"),
+        (f"whep://127.0.0.1:{free_port()}/door", "unreachable"),
+        ("/dev/video99", "not_found"),
+    ]:
+        with watching(url) as status:
+            assert until(lambda: status.fault).cause == cause, status.fault
+    with watching(server.url("door", "rtsps", LOGIN), ca_file=self_signed(tmp_path)[0]) as status:
+        assert until(lambda: status.fault).cause == "tls"
+
+
+def test_certificate_checks_can_be_turned_off(server, watching, notebook):
+    with watching(server.url("door", "rtsps", LOGIN), verify_tls=False) as status:
+        expect_video(notebook, status)
+
+
+def test_h265_with_a_digest_login(tmp_path, watching, notebook):
+    video = pattern(
+        tmp_path / "a.mp4",
+        "-c:v",
+        "libx265",
+        "-x265-params",
+        "keyint=10:log-level=0",
+        "-pix_fmt",
+        "yuv420p10le",
+    )
+    with (
+        MediaMtx(tmp_path, ("viewer", "p@ss#word"), digest=True) as server,
+        server.camera("door", video),
+        watching(server.url("door"), username="viewer", password="p@ss#word", rotation=90) as status,
+    ):
+        expect_video(notebook, status, size=(120, 160))
+
+
+def test_a_camera_that_is_down_at_first_then_freezes_then_reboots(tmp_path, video, watching, notebook):
+    server = MediaMtx(tmp_path)
+    with watching(server.url("door")) as status:
+        until(lambda: status.faults["unreachable"])
+        with server:
+            with server.camera("door", video):
+                expect_video(notebook, status)
+                server.freeze()
+                until(lambda: status.faults["frozen"], lambda: status)
+                assert not status.online
+                assert set(notebook.reasons) == {"camera_lost"}
+                server.thaw()
+                expect_video(notebook, status)
+                server.kill()
+                until(lambda: status.faults["closed"], lambda: status)
+            server.start()
+            with server.camera("door", video):
+                expect_video(notebook, status)
+
+
+def test_slow_analysis_costs_frames_but_not_the_connection(server, watching, notebook):
+    notebook.delay = 0.16  # four times the frame period
+    with watching(server.url("door", login=LOGIN)) as status:
+        until(lambda: status.unanalysed > 25)
+        expect_video(notebook, status)
+    assert status.read > 2 * status.analysed
+    assert not status.faults
+
+
+def test_slow_decoding_skips_to_keyframes_and_is_still_analysed(server, watching, notebook, monkeypatch):
+    decode = ContainerFeed._decode
+    monkeypatch.setattr(ContainerFeed, "_decode", lambda *given: time.sleep(0.16) or decode(*given))
+    monkeypatch.setattr(backlog, "MAX_SECONDS", 0.8)
+    with watching(server.url("door", login=LOGIN)) as status:
+        until(lambda: status.undecoded)
+        analysed = status.analysed
+        until(lambda: status.analysed > analysed + 2)
+    assert not status.corrupt
+
+
+class Mjpeg(BaseHTTPRequestHandler):
+    """Ten frames a second with no timestamps. The sixth is garbage, and the size changes at the tenth."""
+
+    def do_GET(self):
+        self.send_response(200)
+        self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+        self.end_headers()
+        for index in range(30):
+            jpeg = cv2.imencode(".jpg", np.full((91, 161) if index < 10 else (75, 101), 8 * index, np.uint8))[
+                1
+            ]
+            body = b"\xff\xd8" + b"garbage" * 50 if index == 5 else jpeg.tobytes()
+            head = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(body)
+            self.wfile.write(head + body + b"\r\n")
+            time.sleep(0.1)
+
+
+def test_mjpeg_with_a_corrupt_frame_and_a_change_of_size(watching, notebook):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Mjpeg) as http:
+        threading.Thread(target=http.serve_forever, daemon=True).start()
+        with watching(f"http://127.0.0.1:{http.server_port}/video") as status:
+            until(lambda: status.faults["closed"], lambda: status)
+        http.shutdown()
+    assert status.corrupt == 1
+    assert list(dict.fromkeys(frame.pixels.size for frame in notebook.frames)) == [(161, 91), (101, 75)]
+
+
+def test_a_stream_joined_long_before_its_next_keyframe_stays_connected(server, tmp_path, watching, notebook):
+    ffmpeg("-f", "lavfi", "-i", "testsrc=size=160x120:duration=9", *H264, "-g", "999", tmp_path / "a.mp4")
+    with server.camera("sparse", tmp_path / "a.mp4"):
+        server.says("path 'sparse'")
+        time.sleep(0.5)
+        with watching(server.url("sparse", login=LOGIN)) as status:
+            expect_video(notebook, status)
+    assert not status.faults["frozen"]
+    assert not status.corrupt
