@@ -14,6 +14,7 @@ from PIL import ImageFilter
 
 from tests.support.needs import program
 from visitant.identity.vectors import unit
+from visitant.people.crops import decode
 from visitant.people.enrolment import examine
 from visitant.people.faces import faces_in
 from visitant.people.files import File
@@ -89,6 +90,16 @@ def test_every_form_of_a_photo_gives_the_same_face(faces, likeness):
     assert {form: cosine for form, cosine in cosines.items() if cosine < 0.85} == {}
 
 
+def test_a_small_face_is_cut_from_the_photos_full_resolution(faces, look):
+    def detail(content):
+        return np.abs(np.diff(decode(look(content).samples[0].crop.png).astype(float), n=2, axis=0)).mean()
+
+    canvas = on_canvas((6400, 600), (PIL.Image.open(faces[1][0]).resize((300, 300)), (3200, 104)))
+    jpeg = saved(canvas, "JPEG", quality=95)
+    whole = saved(PIL.Image.open(io.BytesIO(jpeg)).crop((3100, 0, 3600, 500)), "PNG")
+    assert detail(jpeg) > 0.85 * detail(whole)
+
+
 def test_sixteen_bits_are_not_clipped(faces, likeness):
     grey = PIL.Image.open(faces[1][0]).convert("L")
     deep = PIL.Image.fromarray(np.asarray(grey).astype(np.uint16) * 257)
@@ -97,10 +108,10 @@ def test_sixteen_bits_are_not_clipped(faces, likeness):
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "HEIF"])
 def test_boxes_are_in_the_upright_photos_own_pixels(faces, engine, kind):
-    photo = on_canvas((1900, 700), (PIL.Image.open(faces[1][0]).resize((400, 400)), (1400, 100)))
+    photo = on_canvas((3100, 700), (PIL.Image.open(faces[1][0]).resize((400, 400)), (1400, 100)))
     (face,), size = faces_in(engine, io.BytesIO(sideways(photo, kind)))
     x, y, width, height = face.box
-    assert size == (1900, 700)
+    assert size == (3100, 700)
     assert (x + width / 2, y + height / 2) == pytest.approx((1600, 300), abs=40)
 
 

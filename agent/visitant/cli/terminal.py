@@ -8,7 +8,8 @@ from visitant.people.names import printable
 
 
 def say(line: str) -> None:
-    print(printable(line))
+    encoding = sys.stdout.encoding or "utf-8"
+    print(printable(line).encode(encoding, "backslashreplace").decode(encoding))
 
 
 def warn(line: str) -> None:

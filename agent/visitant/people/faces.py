@@ -12,9 +12,9 @@ from visitant.vision.boxes import overlap
 from visitant.vision.frame import Image
 from visitant.vision.vision import Portrait
 
-SEARCH_SIDE = 900
-"""A photo is first decoded with about this many pixels on its longer side."""
-SHARP_FACE = 120
+SEARCH_SIDE = 1500
+"""A photo is first decoded with at least this many pixels on its longer side; fewer is hardly quicker."""
+SHARP_FACE = 96
 """A face less high than this, in pixels, is cut again from a finer decoding."""
 DOMINANT = 2.5
 """A face with this many times the area of any other is the photo's subject."""
@@ -27,24 +27,24 @@ RIVAL, CUT_RIVAL = 0.5, 1.2
 def faces_in(engine: Engine, stream: BinaryIO) -> tuple[list[Portrait], tuple[int, int]]:
     """The faces from left to right, and the upright photo's size, in whose pixels their boxes are."""
     pixels, size = decode_photo(stream, SEARCH_SIDE)
-    faces = [_scaled(face, size[0] / pixels.shape[1]) for face in engine.portraits(pixels)]
-    return sorted(faces, key=lambda face: face.box), size
+    return [_scaled(face, size[0] / pixels.shape[1]) for face in _from_the_left(engine, pixels)], size
 
 
 def face_of(engine: Engine, stream: BinaryIO, number: int | None) -> Image:
     """The aligned crop of the photo's subject, or of that face from the left."""
-    faces, size = faces_in(engine, stream)
+    pixels, size = decode_photo(stream, SEARCH_SIDE)
+    height, width = pixels.shape[:2]
+    faces = _from_the_left(engine, pixels)
     if number is None or not faces:
-        face = subject(faces, size)
+        face = subject(faces, (width, height))
     elif 1 <= number <= len(faces):
         face = faces[number - 1]
     else:
         raise Unusable(f"no face number {number}; it has {len(faces)}")
-    needed = max(size) * SHARP_FACE / max(face.box[3], 1)
-    if needed <= SEARCH_SIDE or max(size) < 2 * SEARCH_SIDE:
+    if face.box[3] >= SHARP_FACE or width == size[0]:
         return face.crop
-    pixels = decode_photo(stream, needed).pixels
-    return _again(engine, pixels, _scaled(face, pixels.shape[1] / size[0]))
+    finer = decode_photo(stream, max(width, height) * SHARP_FACE / face.box[3]).pixels
+    return _again(engine, finer, _scaled(face, finer.shape[1] / width))
 
 
 def subject(faces: Sequence[Portrait], size: tuple[int, int]) -> Portrait:
@@ -58,7 +58,11 @@ def subject(faces: Sequence[Portrait], size: tuple[int, int]) -> Portrait:
             return central[0]
     elif not others or _area(largest) >= DOMINANT * _area(others[0]):
         return largest
-    raise Unusable(f"several faces and none dominant; crop it, or pick one of the {len(faces)}")
+    raise Unusable(f"several faces and none dominant; crop it, or pick one of the {len(faces)} (--face)")
+
+
+def _from_the_left(engine: Engine, pixels: Image) -> list[Portrait]:
+    return sorted(engine.portraits(pixels), key=lambda face: face.box)
 
 
 def _area(face: Portrait) -> int:
