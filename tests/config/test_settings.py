@@ -90,6 +90,7 @@ def test_secrets_and_paths_are_found_from_the_files_folder(load, tmp_path, monke
         ("mqtt: {password_file: missing}", "cannot read password_file"),
         ("mqtt: {prefix: 'a/#'}", "a prefix has no"),
         ("mqtt: {url: 'mqtts://a:s3cret@b', ca_file: visitant.yaml}", "PEM certificates"),
+        ("agent:\u00a0box\nmqtt:\n  prefix: x", "no-break"),
         ("listen: 8642", "HOST:PORT"),
         ("history: {days: 0}", "history.days"),
         ("- s3cret", "key: value"),

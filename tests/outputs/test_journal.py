@@ -4,11 +4,15 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.records import traces, visit_event
 from visitant.store.journal import Journal, forget_in_journal
+from visitant.store.journal.tables import metadata
+from visitant.store.sqlite import SqliteDatabase
 
 
 def queued(journal):
@@ -19,6 +23,12 @@ def whole_visit(visit, person=None):
     return [
         visit_event(visit, person, type=kind, seq=n) for n, kind in enumerate(("started", "decided", "ended"))
     ]
+
+
+def test_the_migrations_make_the_tables_that_the_code_uses(open_journal, state):
+    open_journal()
+    with closing(SqliteDatabase(state / "journal.db")) as database, database.read() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
 def test_a_restart_keeps_the_queue_and_the_counts_and_ends_what_was_open(open_journal):

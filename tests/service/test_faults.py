@@ -1,6 +1,7 @@
 """The real agent, with one thing going wrong at a time."""
 
 import json
+import resource
 import sqlite3
 import time
 from contextlib import closing
@@ -134,6 +135,18 @@ def test_events_wait_while_the_journal_is_locked(start, door, listener, tmp_path
             assert [agent.get(path).status_code for path in ("/healthz", "/readyz")] == [200, 503]
             assert not listener.events(type="ended")
         assert listener.event(type="ended")["reason"] == "camera_lost"
+
+
+def test_events_wait_while_the_disk_takes_no_more(start, door, listener):
+    with start() as agent:
+        listener.event(type="started")
+        limits = resource.prlimit(agent.pid, resource.RLIMIT_FSIZE, (8192, resource.RLIM_INFINITY))
+        door.kill()
+        agent.says("journal: Cannot use the database")
+        assert agent.metric("store_up", store="journal") == 0
+        resource.prlimit(agent.pid, resource.RLIMIT_FSIZE, limits)
+        ended = listener.event(type="ended")
+        assert [event["seq"] for event in listener.events()] == list(range(1, ended["seq"] + 1))
 
 
 def test_a_hung_pipeline_is_unhealthy_and_then_exits(start, listener, tmp_path):

@@ -33,9 +33,7 @@ def _print_line(line: str) -> None:
 def run(
     sources: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[SOURCE]...", help="URLs, devices or files, in place of the configured cameras."
-        ),
+        typer.Argument(metavar="SOURCE", help="URLs, devices or files, in place of the configured cameras."),
     ] = None,
     mqtt: MqttOption = None,
     listen: Annotated[
@@ -57,7 +55,7 @@ def run(
 
 @commands.command()
 def scan(
-    videos: Annotated[list[str], typer.Argument(metavar="VIDEO...", help="Video files.")],
+    videos: Annotated[list[str], typer.Argument(metavar="VIDEO", help="Video files.")],
     device: DeviceOption = None,
     config: ConfigOption = None,
 ) -> None:

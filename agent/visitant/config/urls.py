@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 from urllib.parse import quote, unquote
 
-_HOST = r"(?P<host>\[[0-9A-Fa-f:.]+\]|[\w.-]+)"
+_HOST = r"(?P<host>\[[0-9A-Fa-f:.]+\]|[\w-]{1,63}(?:\.[\w-]{1,63})*\.?)"
 _ADDRESS = re.compile(rf"{_HOST}?:(?P<port>[0-9]{{1,5}})")
 # The login runs to the last @ before the path, so a password may hold any character but a slash.
 _URL = re.compile(

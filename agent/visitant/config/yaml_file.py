@@ -48,11 +48,13 @@ def _check_count(values: Any) -> None:
     raise ValueError(f"it has too many values; the limit is {MAX_VALUES}")
 
 
-def _explain(error: yaml.MarkedYAMLError) -> str:
+def _explain(error: yaml.MarkedYAMLError, content: bytes) -> str:
     line = error.problem_mark.line + 1 if error.problem_mark else 1
     if "'\\t'" in (error.problem or ""):
         return f"line {line} has a tab; use spaces"
-    problem = re.sub(r""",? ?(but found )?['"].*""", "", error.problem or "")
+    if "\N{NO-BREAK SPACE}".encode() in content:
+        return f"line {line} is not valid YAML; retype the no-break spaces that pasting left in the file"
+    problem = re.sub(r""" ?['"].*['"]""", " ...", error.problem or "")
     return (
         f"line {line} is not valid YAML ({problem}); "
         "check its indentation, and put passwords and Windows paths in single quotes"
@@ -88,7 +90,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
     except OSError as error:
         problem = str(error.strerror)
     except yaml.MarkedYAMLError as error:
-        problem = _explain(error)
+        problem = _explain(error, content)
     except yaml.YAMLError:
         problem = "it is not Unicode text; save it as UTF-8"
     except RecursionError:

@@ -39,7 +39,7 @@ def _free_ports() -> tuple[int, int]:
 
 
 def _own_settings(user: Settings, folder: Path, video: Path) -> Settings:
-    """Of the user's settings only the models and the device count, so their state and broker are left alone."""
+    """Only the user's models and device count, so their state and broker are left alone."""
     broker_port, http_port = _free_ports()
     own = {
         "state": folder / "state",

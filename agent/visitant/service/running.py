@@ -1,6 +1,8 @@
 """The agent as a process."""
 
 import asyncio
+import ctypes
+import platform
 import signal
 
 from visitant.config.settings import Settings
@@ -18,4 +20,6 @@ async def serve(resources: Resources) -> None:
 
 def run_agent(settings: Settings) -> None:
     with open_resources(settings) as resources:
+        if platform.libc_ver()[0] == "glibc":
+            ctypes.CDLL(None).malloc_trim(0)  # loading the models frees about 35 MB that glibc would keep
         asyncio.run(serve(resources))
