@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from visitant.cli import lab, people, service
+from visitant.cli import access, doctor, lab, people, service
 from visitant.errors import VisitantError
 
 app = typer.Typer(
@@ -14,7 +14,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for group in (service, people, lab):
+for group in (service, people, access, doctor, lab):
     app.add_typer(group.commands)
 
 

@@ -20,7 +20,7 @@ BATCH = 256
 STEPS = 1200
 RATE = 1e-3
 DECAY = 0.5
-NOISE = 0.5
+NOISE = 1.3
 """Added to the direction, relative to its own size. Without it the twin learns its training people by heart."""
 PAIRS_PER_PERSON = 300
 
