@@ -70,14 +70,11 @@ class Engine:
     def poor(self, descriptor: Descriptor) -> bool:
         return descriptor.iconicity < GATE
 
-    def build_gallery(
-        self, members: Sequence[Member], embeddings: Floats, owners: Indices, iconicity: Floats | None = None
-    ) -> Gallery:
-        """`owners` holds each embedding's index in `members`. Giving `iconicity` saves working it out."""
-        embeddings = np.asarray(embeddings, np.float32).reshape(-1, len(self.fit.calibration.background.mean))
-        iconicity = self.iconicity(embeddings) if iconicity is None else np.asarray(iconicity, np.float32)
-        owners = np.asarray(owners, np.intp)
-        return Gallery(members, embeddings, iconicity, owners, self.fit, self._settings.recognition)
+    def build_gallery(self, members: Sequence[Member], embeddings: Floats, owners: Indices) -> Gallery:
+        """`owners` holds each embedding's index in `members`."""
+        embeddings = np.asarray(embeddings, np.float32).reshape(-1, self.fit.dimension)
+        owners, settings = np.asarray(owners, np.intp), self._settings.recognition
+        return Gallery(members, embeddings, self.iconicity(embeddings), owners, self.fit, settings)
 
     def identify(self, descriptor: Descriptor) -> Judgement:
         """The verdict on a single face."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from visitant.identity.vectors import Floats, unit
+from visitant.identity.vectors import Floats, Indices, unit
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,30 +13,31 @@ class Templates:
 
     directions: Floats
     traits: Floats
-    """What makes a cosine with this row mean more or less; see `Background.templates`."""
+
+    def __getitem__(self, rows: Indices | list[int]) -> "Templates":
+        return Templates(self.directions[rows], self.traits[rows])
+
+
+def traits(iconicity: Floats) -> Floats:
+    """For each row a 1, and its quality on a scale where good video is about 0."""
+    quality = np.log(iconicity / (1.002 - iconicity) + 0.01) / 3 - 1
+    return np.column_stack([np.ones(len(quality)), quality]).astype(np.float32)
 
 
 @dataclass(frozen=True)
 class Background:
-    """A summary of faces in general, which holds no one's embedding."""
+    """What all faces of a given quality have in common. It holds no one's embedding.
 
-    mean: Floats
-    covariance: Floats
+    Taking it away keeps an ordinary face, or a blurry one, from resembling everybody.
+    """
 
-    def templates(self, means: Floats, iconicity: Floats) -> Templates:
-        """`means` are weighted means of unit embeddings, and `iconicity` the mean of their faces'."""
-        directions = unit(means)
-        coherence = np.linalg.norm(means, axis=1)  # 1 for one face or copies of it, and less for varied ones
-        commonness = directions @ self.mean
-        spread = np.sqrt(((directions @ self.covariance) * directions).sum(axis=1) * len(self.mean))
-        traits = [
-            np.ones(len(means)),
-            2 * iconicity - 1,
-            10 * (1 - coherence),
-            10 * commonness,
-            5 * (spread - 1),
-        ]
-        return Templates(directions, np.column_stack(traits).astype(np.float32))
+    means: Floats
+    """One direction for each trait."""
+
+    def templates(self, directions: Floats, iconicity: Floats) -> Templates:
+        """Each row is a mean of unit embeddings, with the mean of their iconicity."""
+        rows = traits(iconicity)
+        return Templates(unit(unit(directions) - rows @ self.means).astype(np.float32), rows)
 
 
 @dataclass(frozen=True)
@@ -44,16 +45,12 @@ class Calibration:
     background: Background
     slopes: Floats
     offsets: Floats
-    """The log likelihood ratio is linear in the cosine, and both terms are bilinear in the two rows' traits."""
-    common: float
-    """The weight of the part of the cosine that lies along directions in which faces commonly vary."""
+    """The log ratio is a line in the cosine, whose slope and offset depend on both sides' traits."""
 
     def log_ratios(self, probes: Templates, people: Templates) -> Floats:
         """For each probe and person: log p(cosine | same person) / p(cosine | different people)."""
-        cosines = probes.directions @ people.directions.T
-        common = probes.directions @ self.background.covariance @ people.directions.T
         slope, offset = (probes.traits @ form @ people.traits.T for form in (self.slopes, self.offsets))
-        return np.asarray(np.maximum(slope, 0) * cosines + offset + self.common * common)
+        return np.asarray(slope * (probes.directions @ people.directions.T) + offset)
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,8 @@ GATE = 0.2
 """Faces of lower iconicity are no evidence."""
 MARGIN = math.log(10)
 """How far a person's log ratio must lie above that of anyone who does not look like them."""
+WARINESS = 2.5
+"""The further log odds that a name needs when the face, or the photo, is of the poorest."""
 REPLAYED = 16
 """The latest frames, from which the posterior is rebuilt when the gallery changes."""
 LEADERS = 3
@@ -78,10 +80,11 @@ class Evidence:
         enrolled = float(sigmoid(log_odds))
         count = min(LEADERS, len(gallery))
         leaders = sorted(np.argpartition(-posterior, count - 1)[:count], key=lambda index: -posterior[index])
+        poverty = 2 - self.iconicity - float(gallery.iconicity[leaders[0]])
         self.belief = Belief(
             enrolled,
             tuple((gallery.members[index], enrolled * float(posterior[index])) for index in leaders),
-            _surplus(gallery, ratios, int(leaders[0])),
+            _surplus(gallery, ratios, int(leaders[0])) - WARINESS * poverty,
         )
 
 
@@ -98,9 +101,6 @@ def _surplus(gallery: Gallery, ratios: Floats, leader: int) -> float:
     if not len(rivals):
         return surplus
     # Look-alikes' ratios rise and fall together, so a lead over one of them needs to be far longer.
-    directions, traits = gallery.templates.directions, gallery.templates.traits
-    likeness = gallery.fit.calibration.log_ratios(
-        Templates(directions[[leader]], traits[[leader]]), Templates(directions[rivals], traits[rivals])
-    )[0]
+    likeness = gallery.fit.calibration.log_ratios(gallery.templates[[leader]], gallery.templates[rivals])[0]
     leads = ratios[leader] - ratios[rivals] - np.where(likeness > chance, margin, MARGIN)
     return min(surplus, float(leads.min()))

@@ -17,6 +17,10 @@ class Fit:
     calibration: Calibration
     thresholds: Thresholds
 
+    @property
+    def dimension(self) -> int:
+        return int(self.calibration.background.means.shape[1])
+
     def arrays(self) -> dict[str, NDArray[Any]]:
         twin, calibration = self.twin, self.calibration
         named = {
@@ -27,7 +31,6 @@ class Fit:
             **vars(calibration.background),
             "slopes": calibration.slopes,
             "offsets": calibration.offsets,
-            "common": calibration.common,
             **vars(self.thresholds),
         }
         return {name: np.asarray(value, np.float32) for name, value in named.items()}
@@ -37,10 +40,10 @@ class Fit:
         weights, biases = (
             [named[f"{kind}_{depth}"] for depth in range(len(HIDDEN) + 1)] for kind in ("weight", "bias")
         )
-        background = Background(named["mean"], named["covariance"])
+        background = Background(named["means"])
         return cls(
             Twin(weights, biases, named["length"], named["to_probability"]),
-            Calibration(background, named["slopes"], named["offsets"], float(named["common"])),
+            Calibration(background, named["slopes"], named["offsets"]),
             Thresholds(
                 float(named["same_person"]),
                 float(named["alike_margin"]),

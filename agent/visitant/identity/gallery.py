@@ -42,7 +42,8 @@ class Gallery:
         trusted, self.disputed = _vet(directions, iconicity, owners, AGREEMENT * fit.thresholds.same_person)
         directions, iconicity, owners = directions[trusted], iconicity[trusted], owners[trusted]
         self.classes = Classes(directions, owners, settings.distance, max(REFERENCES, settings.candidates))
-        self.templates = fit.calibration.background.templates(*pool(directions, iconicity, owners))
+        means, self.iconicity = pool(directions, iconicity, owners)
+        self.templates = fit.calibration.background.templates(means, self.iconicity)
         self.threshold = fit.thresholds.to_name(settings.wrong_name_rate, len(self.members))
         """The log odds from which a name is given."""
 

@@ -7,9 +7,9 @@ from visitant.identity.evidence import Evidence
 
 HOLD = 2.0
 """Log odds by which evidence must fall back before a name is withdrawn, so that names do not flicker."""
-STRANGER, STRANGER_HOLD = 0.1, 0.6
+STRANGER, STRANGER_HOLD = 0.15, 0.6
 """The probability of being enrolled under which a face becomes a stranger, and stays one."""
-STRANGER_ICONICITY = 0.5
+STRANGER_ICONICITY = 0.65
 """Poor faces resemble nobody, so they say nothing about being a stranger."""
 
 

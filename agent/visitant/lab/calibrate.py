@@ -1,10 +1,11 @@
 """Fits the likelihood ratio and the thresholds, on visits and galleries made from labelled faces."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from visitant.identity.calibration import Background, Calibration, Templates, Thresholds
+from visitant.identity.calibration import Background, Calibration, Templates, Thresholds, traits
 from visitant.identity.evidence import GATE
 from visitant.identity.gallery import pool
 from visitant.identity.vectors import Floats, Indices, sigmoid
@@ -20,7 +21,9 @@ IMPOSTORS = 60
 PRIOR_ODDS = 1 / 100
 """The fit is most exact near the decisions of a gallery of about this size."""
 MISLABELLED = 0.03
-RIDGE = 3.0
+RIDGE = 30.0
+PIVOT = 0.3
+"""About the cosine where decisions fall. Measured from there, slopes and offsets are held back separately."""
 SIZES = np.array([1, 5, 50, 1000, 10000])
 RATES = np.array([0.0001, 0.001, 0.005, 0.02, 0.1])
 CAUTION = 0.6
@@ -38,9 +41,8 @@ class Pools:
 def fit_calibration(
     faces: Faces, iconicity: Floats, same_person: float, rng: np.random.Generator
 ) -> tuple[Calibration, Thresholds]:
-    clean = faces.directions[~faces.degraded]
-    background = Background(clean.mean(axis=0), np.cov(clean.T).astype(np.float32))
     kept = iconicity >= GATE
+    background = Background(np.linalg.lstsq(traits(iconicity[kept]), faces.directions[kept])[0])
     visits = [rng.permutation(frames) for frames in grouped(2 * faces.shot + faces.degraded, kept).values()]
     steps = [frames[:count] for frames in visits for count in range(1, min(len(frames), 8) + 1)]
     probes = _pooled(faces, iconicity, background, steps)
@@ -85,20 +87,11 @@ def _genuine(probes: Pools, gallery: Pools) -> tuple[Indices, Indices]:
     return np.flatnonzero(fair), own[fair]
 
 
-def _features(
-    background: Background, probes: Templates, rows: Indices, people: Templates, columns: Indices
-) -> Floats:
-    """In the order of `Calibration`'s slopes, offsets and common."""
-    x, y = probes.directions[rows], people.directions[columns]
-    traits = (probes.traits[rows, :, None] * people.traits[columns, None, :]).reshape(len(rows), -1)
-    common = ((probes.directions @ background.covariance)[rows] * y).sum(axis=1)
-    # About the cosine where decisions fall, so that the ridge holds slopes and offsets back separately.
-    return np.column_stack(
-        [traits * 10 * ((x * y).sum(axis=1, keepdims=True) - _PIVOT), traits, 100 * common]
-    )
-
-
-_PIVOT = 0.35
+def _features(probes: Templates, people: Templates) -> Floats:
+    """Of paired rows, in the order of `Calibration`'s slopes and offsets."""
+    both = (probes.traits[:, :, None] * people.traits[:, None]).reshape(len(probes.traits), -1)
+    cosines = (probes.directions * people.directions).sum(axis=1, keepdims=True)
+    return np.hstack([both * 10 * (cosines - PIVOT), both])
 
 
 def _fit_ratio(
@@ -107,13 +100,13 @@ def _fit_ratio(
     same, different, same_weight, different_weight = [], [], [], []
     for gallery in galleries:
         rows, columns = _genuine(probes, gallery)
-        same.append(_features(background, probes.templates, rows, gallery.templates, columns))
+        same.append(_features(probes.templates[rows], gallery.templates[columns]))
         same_weight.append(weight[rows])
         cosines = probes.templates.directions[rows] @ gallery.templates.directions.T
         chance = np.exp(15 * cosines) * (probes.person[rows, None] != gallery.person) * weight[rows, None]
         chance = np.minimum(chance * (IMPOSTORS * weight[rows].sum() / chance.sum()), 1)
         picked, columns = (rng.random(chance.shape) < chance).nonzero()
-        different.append(_features(background, probes.templates, rows[picked], gallery.templates, columns))
+        different.append(_features(probes.templates[rows[picked]], gallery.templates[columns]))
         different_weight.append(
             weight[rows[picked]] / chance[picked, columns] / len(gallery.person) / PRIOR_ODDS
         )
@@ -126,10 +119,10 @@ def _fit_ratio(
     for _ in range(4):  # a "genuine" pair that looks like two people probably is: videos show namesakes
         found = fit_logistic(features, labels.astype(float), weights * trust, ridge)
         trust = np.where(labels, sigmoid(features @ found - np.log(PRIOR_ODDS * MISLABELLED)), 1)
-    slopes, offsets = found[:-1].reshape(2, count, count).astype(np.float32)
-    offsets -= 10 * _PIVOT * slopes
+    slopes, offsets = found.reshape(2, count, count).astype(np.float32)
+    offsets -= 10 * PIVOT * slopes
     offsets[0, 0] -= np.log(PRIOR_ODDS)
-    return Calibration(background, 10 * slopes, offsets, 100 * float(found[-1]))
+    return Calibration(background, 10 * slopes, offsets)
 
 
 def _stranger_quantiles(
@@ -164,13 +157,13 @@ def _stranger_quantiles(
 def _alike_margin(calibration: Calibration, probes: Pools, galleries: list[Pools]) -> float:
     """Enrols people twice, from different photos, and sees how far apart their two ratios fall."""
     gaps = []
-    for first, second in zip(galleries, galleries[1:], strict=False):
+    for first, second in pairwise(galleries):
         apart = ~((first.shots[:, :, None] == second.shots[:, None]) & (first.shots[:, :, None] >= 0)).any(
             axis=(1, 2)
         )
         (rows, own), (other_rows, _) = _genuine(probes, first), _genuine(probes, second)
         both = np.isin(rows, other_rows) & apart[own]
-        probe = Templates(probes.templates.directions[rows[both]], probes.templates.traits[rows[both]])
+        probe = probes.templates[rows[both]]
         a, b = (
             calibration.log_ratios(probe, each.templates)[np.arange(both.sum()), own[both]]
             for each in (first, second)
