@@ -17,6 +17,9 @@ from visitant.store.migrate import MIGRATIONS, migrate
 from visitant.store.sqlite import SqliteDatabase
 
 _FILE = "journal.db"
+# Here and in the journal's parts, statements are built once: building one costs more than running it.
+_SEQS = select(cameras)
+_SET_SEQ = cameras.insert().prefix_with("OR REPLACE")
 
 
 def _open(state: Path) -> Database:
@@ -39,14 +42,12 @@ class Journal:
         if not events:
             return []
         with self._database.write() as connection:
-            seqs = {row.id: row.seq for row in connection.execute(select(cameras))}
+            seqs = {row.id: row.seq for row in connection.execute(_SEQS)}
             stored = []
             for event in events:
                 seqs[event.camera] = seqs.get(event.camera, 0) + 1
                 stored.append(self.forgetting.cleaned(event).model_copy(update={"seq": seqs[event.camera]}))
-            connection.execute(
-                cameras.insert().prefix_with("OR REPLACE"), [{"id": e.camera, "seq": e.seq} for e in stored]
-            )
+            connection.execute(_SET_SEQ, [{"id": e.camera, "seq": e.seq} for e in stored])
             self.visits.update(stored)
             self.outbox.add(stored)
         return stored

@@ -2,11 +2,21 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, exists, func, select
+from sqlalchemy import Connection, bindparam, exists, func, select
 
 from visitant.events import Event
 from visitant.store.database import Database
 from visitant.store.journal.tables import event_row, outbox
+
+_ADD = outbox.insert()
+_COUNT = select(func.count()).select_from(outbox)
+_OLDEST = (
+    select(outbox.c.number, outbox.c.payload)
+    .where(outbox.c.number > bindparam("after"))
+    .order_by(outbox.c.number)
+    .limit(bindparam("limit"))
+)
+_REMOVE = outbox.delete().where(outbox.c.number <= bindparam("last"))
 
 
 class Outbox:
@@ -21,7 +31,7 @@ class Outbox:
 
     def add(self, events: Sequence[Event]) -> None:
         with self._database.write() as connection:
-            connection.execute(outbox.insert(), [event_row(event) for event in events])
+            connection.execute(_ADD, [event_row(event) for event in events])
             depth = self._count(connection)
             while depth > self._max_events and (dropped := self._drop_oldest_visit(connection)):
                 depth -= dropped
@@ -30,9 +40,8 @@ class Outbox:
 
     def oldest(self, limit: int) -> dict[int, Event]:
         """By their numbers, in the order in which they were added."""
-        waiting = select(outbox.c.number, outbox.c.payload).where(outbox.c.number > self._acknowledged)
         with self._database.read() as connection:
-            rows = connection.execute(waiting.order_by(outbox.c.number).limit(limit)).all()
+            rows = connection.execute(_OLDEST, {"after": self._acknowledged, "limit": limit}).all()
         self._handed_out = rows[-1].number if rows else self._handed_out
         return {row.number: Event.model_validate_json(row.payload) for row in rows}
 
@@ -40,11 +49,11 @@ class Outbox:
         """Removes events up to that one. Even if that fails, this process does not hand them out again."""
         self._acknowledged = number
         with self._database.write() as connection:
-            connection.execute(outbox.delete().where(outbox.c.number <= number))
+            connection.execute(_REMOVE, {"last": number})
             self.depth = self._count(connection)
 
     def _count(self, connection: Connection) -> int:
-        return connection.execute(select(func.count()).select_from(outbox)).scalar_one()
+        return connection.execute(_COUNT).scalar_one()
 
     def _drop_oldest_visit(self, connection: Connection) -> int:
         """Only one that has ended, and of which no subscriber can have heard. Counts its events."""

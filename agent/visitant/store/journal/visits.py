@@ -4,11 +4,27 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, bindparam, func, select
+from sqlalchemy import Connection, Executable, bindparam, func, select
 
 from visitant.events import Event
 from visitant.store.database import Database
 from visitant.store.journal.tables import event_row, last_seen, visits
+
+_SET = visits.insert().prefix_with("OR REPLACE")
+_SET_SEEN = last_seen.insert().prefix_with("OR REPLACE")
+_COUNT = select(func.count()).select_from(visits)
+_OPEN = select(visits.c.payload).where(visits.c.open).order_by(visits.c.visit)
+_UNRECORDED = (
+    select(visits.c.payload).where(~visits.c.recorded).order_by(visits.c.visit).limit(bindparam("limit"))
+)
+_MARK = (
+    visits.update()
+    .where(visits.c.visit == bindparam("id"), visits.c.seq == bindparam("at"))
+    .values(recorded=True)
+)
+_REMOVE = visits.delete().where(visits.c.visit == bindparam("id"), ~visits.c.open, visits.c.recorded)
+_SEEN = select(last_seen)
+_SEEN_OF = _SEEN.where(last_seen.c.person_id.in_(bindparam("people")))
 
 
 class Sighting(NamedTuple):
@@ -35,40 +51,39 @@ class VisitStates:
             if e.person and e.type == "ended" and self._keep_history
         ]
         with self._database.write() as connection:
-            connection.execute(visits.insert().prefix_with("OR REPLACE"), rows)
+            connection.execute(_SET, rows)
             if sightings:
-                connection.execute(last_seen.insert().prefix_with("OR REPLACE"), sightings)
-            self._remove(connection, [event.visit for event in events])
-            excess = connection.execute(select(func.count()).select_from(visits)).scalar_one()
-            if (excess := excess - self._max_unrecorded) > 0:
+                connection.execute(_SET_SEEN, sightings)
+            self._remove(connection, events)
+            if (excess := connection.execute(_COUNT).scalar_one() - self._max_unrecorded) > 0:
                 oldest = select(visits.c.visit).where(~visits.c.open).order_by(visits.c.visit).limit(excess)
                 self.dropped += connection.execute(visits.delete().where(visits.c.visit.in_(oldest))).rowcount
 
     def open(self) -> list[Event]:
         """The newest event of each visit that has not ended."""
-        return self._where(visits.c.open)
+        return self._events(_OPEN)
 
     def unrecorded(self, limit: int) -> list[Event]:
-        return self._where(~visits.c.recorded, limit)
+        return self._events(_UNRECORDED, limit=limit)
 
     def mark_recorded(self, events: Sequence[Event]) -> None:
         """A visit that has moved on since its event stays unrecorded."""
-        same = visits.update().where(visits.c.visit == bindparam("id"), visits.c.seq == bindparam("at"))
         with self._database.write() as connection:
-            connection.execute(same.values(recorded=True), [{"id": e.visit, "at": e.seq} for e in events])
-            self._remove(connection, [event.visit for event in events])
+            connection.execute(_MARK, [{"id": e.visit, "at": e.seq} for e in events])
+            self._remove(connection, events)
 
     def last_seen(self, people: Collection[str] | None = None) -> dict[str, Sighting]:
         """By person id, of those people or of everyone. Nothing while the history is off."""
-        if not self._keep_history:
+        if not self._keep_history or (people is not None and not people):
             return {}
         found: dict[str, Sighting] = {}
         # Open visits first: one that ends between the two queries is then found twice, not missed.
         sightings = [(e.person.id, e.time, e.camera) for e in self.open() if e.person]
-        query = select(last_seen.c.person_id, last_seen.c.time, last_seen.c.camera)
         with self._database.read() as connection:
-            rows = connection.execute(
-                query if people is None else query.where(last_seen.c.person_id.in_(people))
+            rows = (
+                connection.execute(_SEEN)
+                if people is None
+                else connection.execute(_SEEN_OF, {"people": [*people]})
             )
             sightings += [(row.person_id, row.time, row.camera) for row in rows]
         for person_id, time, camera in sorted(sightings):
@@ -80,14 +95,11 @@ class VisitStates:
         with self._database.write() as connection:
             connection.execute(last_seen.delete().where(last_seen.c.time < before))
 
-    def _remove(self, connection: Connection, candidates: list[str]) -> None:
-        """Those that nothing needs any more."""
-        connection.execute(
-            visits.delete().where(visits.c.visit == bindparam("id"), ~visits.c.open, visits.c.recorded),
-            [{"id": visit} for visit in candidates],
-        )
+    def _remove(self, connection: Connection, events: Sequence[Event]) -> None:
+        """Those of their visits that nothing needs any more."""
+        if ended := [{"id": event.visit} for event in events if event.type == "ended"]:
+            connection.execute(_REMOVE, ended)
 
-    def _where(self, condition: ColumnElement[bool], limit: int | None = None) -> list[Event]:
-        query = select(visits.c.payload).where(condition).order_by(visits.c.visit).limit(limit)
+    def _events(self, query: Executable, **parameters: int) -> list[Event]:
         with self._database.read() as connection:
-            return [Event.model_validate_json(payload) for payload in connection.scalars(query)]
+            return [Event.model_validate_json(payload) for payload in connection.scalars(query, parameters)]
