@@ -17,6 +17,7 @@ from visitant.sources.opening import open_container
 
 _TEXT_CODECS = ("ansi", "bintext", "xbin", "idf")
 """FFmpeg shows text files as video."""
+_POLL_SECONDS = 0.01
 _CATCH_UP = 1.02
 """Streams that come in bursts play this much faster than real time, so that no delay builds up."""
 
@@ -56,17 +57,27 @@ class ContainerFeed(Feed):
     def _live_packets(self) -> Iterator["av.Packet[Any]"]:
         latest = time.monotonic()
         try:
-            for packet in self._container.demux():
-                if packet.size and packet.stream_index == self._stream.index:
+            for packet in self._polled_packets():
+                if packet is not None and packet.size and packet.stream_index == self._stream.index:
                     yield packet
                     latest = time.monotonic()
-                elif time.monotonic() - latest > FROZEN_AFTER:  # while the sound goes on
+                elif time.monotonic() - latest > FROZEN_AFTER:  # though sound, or the polling, goes on
                     raise SourceError("frozen")
         except (av.ExitError, TimeoutError):
             raise SourceError("frozen") from None
         except av.FFmpegError as error:
             raise SourceError("closed", detail=error.strerror) from None
         raise SourceError("closed")
+
+    def _polled_packets(self) -> Iterator["av.Packet[Any] | None"]:
+        """None whenever a webcam has no frame ready."""
+        while True:
+            try:
+                yield from self._container.demux()
+                return
+            except BlockingIOError:
+                yield None
+                time.sleep(_POLL_SECONDS)
 
     def _file_packets(self) -> Iterator["av.Packet[Any]"]:
         reached, cut = 0.0, False

@@ -16,6 +16,8 @@ from visitant.sources.feed import FROZEN_AFTER, OPEN_TIMEOUT
 
 _HLS_TIMEOUT = 20.0
 """A playlist is silent until its next segment is whole."""
+_NONBLOCK = "+4"
+"""AVFMT_FLAG_NONBLOCK, which has no name among the options. No timeout ends a read blocked in a driver."""
 _NETWORK = "rtsp,rtsps,rtp,srtp,udp,tcp,tls,http,https,httpproxy,crypto"
 
 
@@ -43,7 +45,12 @@ def _arguments(camera: Camera) -> dict[str, Any]:
     if isinstance(source, Url):
         return _network_arguments(camera, source)
     if camera.is_webcam:
-        return {"file": str(source), "format": "v4l2"}
+        return {
+            "file": str(source),
+            "format": "v4l2",
+            "options": {"fflags": _NONBLOCK},
+            "timeout": (OPEN_TIMEOUT, None),
+        }
     # A playlist or a colon in the name must not make a file reach for the network.
     return {"file": f"file:{source}", "options": {"protocol_whitelist": "file"}}
 
@@ -76,10 +83,10 @@ def _explain(error: av.FFmpegError, source: Url | Path) -> SourceError:
         return SourceError("login")
     if isinstance(error, av.HTTPClientError):
         return SourceError("not_found", detail=error.strerror)
-    if isinstance(source, Path) or isinstance(error, av.InvalidDataError):
-        return SourceError("unsupported")
     if isinstance(error, av.ExitError | TimeoutError):
         return SourceError("unreachable", detail="no answer in time")
+    if isinstance(source, Path) or isinstance(error, av.InvalidDataError):
+        return SourceError("unsupported")
     return SourceError("tls" if _tls_failed(error, source) else "unreachable", detail=error.strerror)
 
 

@@ -14,6 +14,7 @@ from visitant.events import Event, Reason
 from visitant.sources.container import ContainerFeed
 from visitant.sources.faults import SourceError
 from visitant.sources.feed import Chunk, Feed
+from visitant.sources.overload import BEHIND, Overload
 from visitant.sources.reader import Reader
 from visitant.sources.status import CameraStatus
 from visitant.visits.pipeline import Pipeline
@@ -23,10 +24,6 @@ log = logging.getLogger(__name__)
 RETRY_SECONDS = (0.5, 1.0, 2.0, 3.0)
 BLIND_AFTER = 3.0
 """Seconds without a frame after which visits end, though the connection may yet recover."""
-BEHIND = 0.3
-"""Seconds that a frame may have waited and still be analysed."""
-MAX_REST = 0.4
-"""Seconds after which a frame is analysed however long it waited, so that no camera starves."""
 MAX_CRASHES = 3
 """This many failures of the pipeline within a minute are more than reconnecting can put right."""
 
@@ -60,7 +57,8 @@ class Watcher:
         self._reader: Reader | None = None
         self._crashes: deque[float] = deque(maxlen=MAX_CRASHES)
         self._attempts = 0
-        self._rested_from = self._warned_at = -math.inf
+        self._overload = Overload()
+        self._warned_at = -math.inf
 
     def run(self) -> None:
         """Blocks until `stop`, or until a file ends. Raises only if the pipeline keeps failing."""
@@ -113,20 +111,21 @@ class Watcher:
         status, pipeline = self.status, self._pipeline
         now = status.busy_since = time.monotonic()
         status.lag = now - chunk.arrived
+        if status.lag > 3 * BEHIND:
+            self._warn(now, "the machine cannot keep up, so fewer frames are analysed")
         frames = feed.frames(chunk, pipeline.idle)
         if frames is None:
             status.corrupt += 1
             self._warn(now, "corrupt video; frames are being skipped")
-        elif status.lag > BEHIND and now - self._rested_from < MAX_REST:
+        elif self._overload.spares(status, now):
             status.unanalysed += len(frames)
-            if status.lag > 3 * BEHIND:
-                self._warn(now, "the machine cannot keep up, so fewer frames are analysed")
         else:
             for frame in frames:
                 if events := pipeline.process(frame):
                     self._emit(events)
             if pipeline.analysed != status.analysed:
-                status.analysed, self._rested_from = pipeline.analysed, time.monotonic()
+                status.analysed = pipeline.analysed
+                self._overload.analysed(time.monotonic())
         status.busy_since = None
 
     def _end_visits(self, reason: Reason) -> None:
