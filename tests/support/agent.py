@@ -29,10 +29,17 @@ class RunningAgent(Process):
 
     def metric(self, name, **labels):
         """The sum of the samples of visitant_<name> that have these labels."""
+        return self.metrics()(name, **labels)
+
+    def metrics(self):
+        """A function like `metric` that answers from one scrape, made now."""
         families = text_string_to_metric_families(self.get("/metrics").text)
         samples = [sample for family in families for sample in family.samples]
-        values = [
-            s.value for s in samples if s.name == f"visitant_{name}" and labels.items() <= s.labels.items()
-        ]
-        assert values, f"no metric {name} with {labels}"
-        return sum(values)
+
+        def metric(name, **labels):
+            named = [sample for sample in samples if sample.name == f"visitant_{name}"]
+            values = [sample.value for sample in named if labels.items() <= sample.labels.items()]
+            assert values, f"no metric {name} with {labels}"
+            return sum(values)
+
+        return metric

@@ -1,0 +1,1 @@
+"""Long runs of the real agent on loopback. docs/reliability.md says how to run them."""
