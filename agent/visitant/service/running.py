@@ -8,6 +8,7 @@ import signal
 from visitant.config.settings import Settings
 from visitant.service.agent import Agent
 from visitant.service.resources import Resources, open_resources
+from visitant.service.systemd import keep_systemd_informed
 
 
 async def serve(resources: Resources) -> None:
@@ -15,7 +16,14 @@ async def serve(resources: Resources) -> None:
     agent = Agent(resources)
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, agent.stop)
-    await agent.run()
+    cameras = agent.cameras.threads.values()  # starting them is the last step of the agent's start
+    informing = asyncio.create_task(
+        keep_systemd_informed(agent.health, started=lambda: all(camera.ident for camera in cameras))
+    )
+    try:
+        await agent.run()
+    finally:
+        informing.cancel()
 
 
 def run_agent(settings: Settings) -> None:

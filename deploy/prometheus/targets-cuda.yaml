@@ -1,0 +1,3 @@
+- targets: ["agent:8642"]
+  labels:
+    gpu: "true"

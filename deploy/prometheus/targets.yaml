@@ -1,0 +1,1 @@
+- targets: ["agent:8642"]
