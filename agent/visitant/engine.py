@@ -50,6 +50,13 @@ class Engine:
         vision, model = load_models(settings)
         return cls(vision, model, read_fit(settings, model), settings)
 
+    def with_recognition(self, **changes: object) -> "Engine":
+        """The same models under other recognition settings, with nobody enrolled."""
+        recognition = self._settings.recognition.model_copy(update=changes)
+        return Engine(
+            self.vision, self.model, self.fit, self._settings.model_copy(update={"recognition": recognition})
+        )
+
     def pipeline(self, camera: str, view: View | None = None, observer: Observer | None = None) -> Pipeline:
         announcer = Announcer(self._settings.agent, camera)
         return Pipeline(self.vision, lambda: self.gallery, announcer, view or View(), observer or Observer())

@@ -48,6 +48,11 @@ class Evidence:
     def iconicity(self) -> float:
         return self._iconicity_sum / self.weight if self.weight else 0.0
 
+    @property
+    def variety(self) -> float:
+        """0 for one view, however often it is repeated, and about 0.25 for a walk past the camera."""
+        return 1 - float(np.linalg.norm(self._direction_sum)) / self.weight if self.weight else 0.0
+
     def use(self, gallery: Gallery) -> None:
         self.gallery = gallery
         self._posterior = Posterior(gallery.classes, gallery.settings)

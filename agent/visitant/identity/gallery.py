@@ -38,6 +38,7 @@ class Gallery:
         order = np.argsort(owners, kind="stable")
         present, owners = np.unique(owners[order], return_inverse=True)
         self.members = [members[index] for index in present]
+        self.index = {member.id: index for index, member in enumerate(self.members)}
         directions, iconicity = unit(embeddings[order]), iconicity[order]
         trusted, self.disputed = _vet(directions, iconicity, owners, AGREEMENT * fit.thresholds.same_person)
         directions, iconicity, owners = directions[trusted], iconicity[trusted], owners[trusted]

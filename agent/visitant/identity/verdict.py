@@ -1,14 +1,22 @@
 """From evidence to one of three verdicts. A wrong name is the worst outcome, and `uncertain` the safe one."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
 
 from visitant.events import Person, Verdict
 from visitant.identity.evidence import Evidence
 
+Seen = Literal["little", "enough", "all"]
+"""How much of what a face will ever show has been seen."""
+
 HOLD = 2.0
 """Log odds by which evidence must fall back before a name is withdrawn, so that names do not flicker."""
-STRANGER, STRANGER_HOLD = 0.15, 0.6
+STRANGER, STRANGER_HOLD = 0.12, 0.7
 """The probability of being enrolled under which a face becomes a stranger, and stays one."""
+WELL_SEEN = (0.10, 0.18), (STRANGER, 0.45)
+"""By the variety of its views, that probability for a face that has had every chance to be recognised."""
 STRANGER_ICONICITY = 0.65
 """Poor faces resemble nobody, so they say nothing about being a stranger."""
 
@@ -28,8 +36,8 @@ class Judgement:
 UNCERTAIN = Judgement()
 
 
-def judge(evidence: Evidence, standing: Judgement = UNCERTAIN, seen_enough: bool = True) -> Judgement:
-    """`seen_enough` is false while a better view may still come: that delays `stranger`, never a name."""
+def judge(evidence: Evidence, standing: Judgement = UNCERTAIN, seen: Seen = "enough") -> Judgement:
+    """While a better view may still come, that delays `stranger`, but never a name."""
     belief = evidence.belief
     if belief.leaders:
         member, probability = belief.leaders[0]
@@ -38,5 +46,6 @@ def judge(evidence: Evidence, standing: Judgement = UNCERTAIN, seen_enough: bool
     if standing.verdict == "stranger":
         stranger = belief.enrolled < STRANGER_HOLD
     else:
-        stranger = seen_enough and belief.enrolled < STRANGER and evidence.iconicity >= STRANGER_ICONICITY
+        limit = {"little": 0.0, "enough": STRANGER, "all": np.interp(evidence.variety, *WELL_SEEN)}[seen]
+        stranger = belief.enrolled < limit and evidence.iconicity >= STRANGER_ICONICITY
     return Judgement("stranger", None, 1 - belief.enrolled) if stranger else UNCERTAIN

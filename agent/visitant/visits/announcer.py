@@ -6,7 +6,7 @@ from visitant.events import Event, EventType, FrameCounts, Previous, Reason, new
 from visitant.identity.verdict import HOLD, UNCERTAIN, Judgement, judge
 from visitant.vision.boxes import whole_pixels
 from visitant.vision.frame import Frame
-from visitant.visits.attention import seen_enough
+from visitant.visits.attention import seen_in_the_end, seen_so_far
 from visitant.visits.observer import InView
 from visitant.visits.visit import Visit
 from visitant.visits.zones import Zones
@@ -25,8 +25,7 @@ class Announcer:
     def update(self, visits: list[Visit], frame: Frame, zones: Zones) -> list[Event]:
         """One name is never on two faces: the stronger claim has it, and the other stays uncertain."""
         judgements = {
-            visit: judge(visit.evidence, visit.judgement, seen_enough(visit, frame.time, ending=False))
-            for visit in visits
+            visit: judge(visit.evidence, visit.judgement, seen_so_far(visit, frame.time)) for visit in visits
         }
         claimed = set()
         for visit in sorted(visits, key=_claim, reverse=True):
@@ -46,7 +45,7 @@ class Announcer:
     def end(self, visit: Visit, reason: Reason, frame: Frame, zones: Zones) -> list[Event]:
         """No better view will come now, so a stranger who was given the benefit of the doubt is one."""
         events = []
-        last = judge(visit.evidence, visit.judgement, seen_enough(visit, frame.time, ending=True))
+        last = judge(visit.evidence, visit.judgement, seen_in_the_end(visit))
         if not visit.decided and last.verdict == "stranger":
             events += self._adopt(visit, last, frame, zones)
         return [*events, self._event("ended", visit, frame, zones, reason=reason)]

@@ -1,17 +1,26 @@
 """Where work can still change a verdict. Embedding one face costs as much as decoding four frames."""
 
+from visitant.identity.verdict import Seen
 from visitant.vision.align import turn
 from visitant.visits.observer import Outcome
-from visitant.visits.visit import Visit
+from visitant.visits.visit import Glance, Visit
 
+STEP = 0.16
+"""Seconds between analysed frames. A new face is looked for in every frame until it is no flicker."""
+FLICKER = 2
+"""A face found in no more frames than this is no visit."""
 USABLE_HEIGHT = 20
 """Pixels."""
-USABLE_TURN = 0.6
+USABLE_TURN = 0.45
 USABLE_SCORE = 0.75
-CLOSER = 1.4
+CLEAR_FACE = 0.85
+"""A face that the detector is less sure of is given a moment to turn, or to prove to be nothing."""
+CLOSER = 1.6
 """A face that has grown by this factor is worth a new look."""
 UNCHANGED = 0.93
 """The correlation of two sketches above which a face is taken to be as it was."""
+PROMISING = -2.5
+"""Within this many log odds of a name, the next look may well give it."""
 SLOWEST = 5.0
 """The most seconds between two looks at a usable face."""
 
@@ -23,34 +32,50 @@ def unusable(visit: Visit) -> Outcome | None:
     return "too_turned" if face.score < USABLE_SCORE or turn(face) > USABLE_TURN else None
 
 
-def wants_look(visit: Visit, time: float) -> bool:
-    track, glance = visit.track, visit.glance
-    if glance is None:
+def wants_finding(visit: Visit, time: float) -> bool:
+    track = visit.track
+    if track.seen <= FLICKER:
         return True
-    wait = _interval(visit)
-    if track.doubted:
-        wait = min(wait, 0.0 if glance.kept and visit.judgement.verdict == "known" else 0.3)
-    elif track.height >= CLOSER * glance.height and visit.judgement.verdict != "known":
-        wait = min(wait, 0.3)
-    elif visit.looks > 2 and track.sketch @ glance.sketch > UNCHANGED:
-        wait *= 3
-    return time - glance.time >= min(wait, SLOWEST) - 1e-3
+    steps = 2 if track.found and track.slow and not wants_look(visit, time) else 1
+    return time - track.last_seen >= (steps - 0.25) * STEP
 
 
-def _interval(visit: Visit) -> float:
-    """Seconds: short while a name is within reach, and longer with each look that changed nothing."""
-    if visit.judgement.verdict == "known":
+def wants_look(visit: Visit, time: float) -> bool:
+    if visit.glance is not None:
+        return time - visit.glance.time >= min(_wait(visit, visit.glance), SLOWEST) - 0.02
+    track = visit.track
+    return track.face.score >= CLEAR_FACE or (track.seen > FLICKER and time - track.first_seen >= 0.3)
+
+
+def _wait(visit: Visit, glance: Glance) -> float:
+    """Seconds between looks: short while a name is at stake, and longer with each look that changed nothing."""
+    track, verdict = visit.track, visit.judgement.verdict
+    patience = max(1, visit.looks / 5)
+    if verdict == "known":
+        if track.doubted:
+            return 0.0 if glance.kept else 0.3
+        wait = 1.0
+    elif visit.evidence.belief.surplus > PROMISING:
+        wait = min(1.0, 0.15 * patience**2)
+    elif not visit.announced:
+        wait = 0.45 * (1 if glance.kept else min(visit.looks, 3))
+    elif track.doubted:
         return 1.0
-    if visit.judgement.verdict == "stranger":
-        return 2.0
-    promising = visit.evidence.frames and visit.evidence.belief.enrolled > 0.2
-    return min(1.0, (0.15 if promising else 0.5) * max(1, visit.looks / 4))
+    elif verdict == "stranger":
+        wait = 3.0
+    elif track.height >= CLOSER * glance.height:
+        return 0.3
+    else:  # someone who is coming closer will soon show more
+        wait = 2.0 if track.approaching else min(1.5, 0.6 * patience)
+    return 3 * wait if visit.looks > 2 and track.sketch @ glance.sketch > UNCHANGED else wait
 
 
-def seen_enough(visit: Visit, time: float, ending: bool) -> bool:
-    """Whether to stop hoping for a view that shows someone enrolled."""
-    frames, track = visit.evidence.frames, visit.track
-    if ending:
-        return frames >= 1 and (frames >= 2 or visit.evidence.iconicity > 0.8)
-    approaching = track.growth > 0.15
-    return frames >= 3 and not approaching and time - track.first_seen >= 1.5
+def seen_so_far(visit: Visit, time: float) -> Seen:
+    track = visit.track
+    if visit.evidence.frames < 3 or track.approaching or time - track.first_seen < 1.5:
+        return "little"
+    return "all" if visit.evidence.frames >= 8 and time - track.first_seen >= 10 else "enough"
+
+
+def seen_in_the_end(visit: Visit) -> Seen:
+    return "all" if visit.evidence.frames >= 2 or visit.evidence.iconicity > 0.8 else "little"

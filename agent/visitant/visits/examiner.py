@@ -26,6 +26,9 @@ class _Embedded:
     template: Templates | None
     """None if the gate left it out."""
 
+    def contradicts(self, visit: Visit) -> bool:
+        return self.template is not None and is_someone_else(visit, self.template, self.iconicity)
+
 
 class Examiner:
     def __init__(self, vision: Vision, tracker: Tracker, observer: Observer) -> None:
@@ -34,20 +37,22 @@ class Examiner:
         self._observer = observer
 
     def examine(self, frame: Frame, gallery: Gallery) -> None:
-        present = [visit for visit in self._tracker.visits if visit.track.found]
+        present = [
+            visit for visit in self._tracker.followed(frame.time) if visit.track.last_seen == frame.time
+        ]
         if gallery.settings.every_frame:
             wanted = present
         else:
             wanted = self._usable([visit for visit in present if wants_look(visit, frame.time)])
         looks = self._embed(frame, wanted, gallery)
-        if any(look.template and is_someone_else(visit, look.template) for visit, look in looks.items()):
+        if any(look.contradicts(visit) for visit, look in looks.items()):
             # Two faces may have changed places, and then both visits must let go before either is resumed.
             looks |= self._embed(
                 frame, self._usable([visit for visit in present if visit not in looks]), gallery
             )
         owned = []
         for visit, look in looks.items():
-            if look.template and is_someone_else(visit, look.template):
+            if look.contradicts(visit):
                 self._observer.gated("someone_else")
                 visit = self._tracker.split(frame, visit)
             owned.append((visit, look))
@@ -79,7 +84,7 @@ class Examiner:
     def _count(self, frame: Frame, visit: Visit, look: _Embedded) -> None:
         kept = look.template is not None
         if look.template:
-            if not visit.announced and not visit.evidence.frames:
+            if not visit.announced:
                 visit = self._tracker.reunite(visit, look.template, frame.time)
             with self._observer.stage("posterior"):
                 visit.evidence.add(look.direction, look.iconicity)

@@ -9,6 +9,7 @@ from visitant.identity.gallery import Gallery
 from visitant.vision.frame import Frame
 from visitant.vision.vision import Vision
 from visitant.visits.announcer import Announcer, in_view
+from visitant.visits.attention import CLEAR_FACE, FLICKER, STEP, wants_finding
 from visitant.visits.examiner import Examiner
 from visitant.visits.finder import Finder
 from visitant.visits.observer import InView, Observer
@@ -16,16 +17,8 @@ from visitant.visits.tracker import Tracker
 from visitant.visits.visit import Visit
 from visitant.visits.zones import Zones
 
-STEP = 0.15
-"""Seconds between analysed frames. A new face is looked at in every frame until it is no flicker."""
-FLICKER = 2
-"""A face found in no more frames than this is no visit."""
-CLEAR_FACE = 0.85
-"""The detector's score that a face must once reach to be a visit without a usable view..."""
 PATIENCE = 1.0
-"""...and the seconds for which such a view is awaited, since it may show an earlier visit's person."""
-IDLE_AFTER = 2.0
-"""Seconds without motion or visits."""
+"""Seconds that a visit's start waits for a good view, which may show that it continues an earlier one."""
 
 
 class Pipeline:
@@ -63,21 +56,24 @@ class Pipeline:
         for visit in tracker.visits:
             if visit.evidence.gallery is not gallery:
                 visit.evidence.use(gallery)
-        faces = finder.find(frame, [visit.track for visit in tracker.followed(frame.time)])
-        for face in tracker.assign(frame, faces):
+        followed = tracker.followed(frame.time)
+        wanted = [visit for visit in followed if self.every_frame or wants_finding(visit, frame.time)]
+        expected = {visit: visit.track.expected(frame.time) for visit in followed}
+        faces = finder.find(frame, [*expected.values()], [expected[visit] for visit in wanted])
+        for face in tracker.assign(frame, faces, wanted):
             if face.box[3] >= 0.8 * finder.min_face and zones.watched(face.box):
                 tracker.begin(frame, face, gallery)
         self._examiner.examine(frame, gallery)
 
         events = self._end(tracker.take_gone(frame.time), "left", frame, zones)
         for visit in tracker.visits:
-            if not visit.announced and self._is_real(visit, frame.time):
+            if not visit.announced and self._may_announce(visit, frame.time):
                 events.append(self._announcer.start(visit, frame, zones))
         events += self._announcer.update([visit for visit in tracker.visits if visit.announced], frame, zones)
 
         confirming = any(visit.track.found and visit.track.seen <= FLICKER for visit in tracker.visits)
-        self._due = frame.time + (0 if confirming or self.every_frame else STEP - 0.02)
-        self.idle = not tracker.visits and frame.time - finder.last_motion > IDLE_AFTER
+        self.idle = not confirming and not self.every_frame
+        self._due = min(frame.time + STEP, finder.next_search(frame.time)) if self.idle else frame.time
         return events
 
     def close(self, reason: Reason) -> list[Event]:
@@ -103,17 +99,23 @@ class Pipeline:
             self._scene = finder, Zones(self._view.zones, size)
         return self._scene
 
-    def _is_real(self, visit: Visit, time: float) -> bool:
-        track = visit.track
-        if not track.found or track.seen <= FLICKER:
+    def _may_announce(self, visit: Visit, time: float) -> bool:
+        if not visit.track.found or not _is_real(visit):
             return False
+        waited = time - visit.track.first_seen >= PATIENCE
         if visit.evidence.frames:
-            return True
-        waited = time - track.first_seen >= PATIENCE
-        return (
-            waited and track.best_score >= CLEAR_FACE and not self._tracker.may_continue_another(visit, time)
-        )
+            return waited or not self._tracker.may_continue_another(visit, time)
+        return waited and not self._tracker.may_continue_another(visit, time)
 
     def _end(self, visits: list[Visit], reason: Reason, frame: Frame, zones: Zones) -> list[Event]:
-        announced = (visit for visit in visits if visit.announced)
-        return [event for visit in announced for event in self._announcer.end(visit, reason, frame, zones)]
+        events = []
+        for visit in visits:
+            if not visit.announced and visit.looks and _is_real(visit):  # it left while we waited
+                events.append(self._announcer.start(visit, frame, zones))
+            if visit.announced:
+                events += self._announcer.end(visit, reason, frame, zones)
+        return events
+
+
+def _is_real(visit: Visit) -> bool:
+    return visit.track.seen > FLICKER and (visit.evidence.frames > 0 or visit.track.best_score >= CLEAR_FACE)

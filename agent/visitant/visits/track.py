@@ -8,9 +8,13 @@ from numpy.typing import NDArray
 from visitant.vision.boxes import centre
 from visitant.vision.detector import Box, Face
 
-COAST = 0.45
+COAST = 0.55
 """Seconds for which a missing face is still expected where it was heading."""
-ABRUPT = 0.7
+SLOW = 0.8
+"""Face heights per second."""
+APPROACHING = 0.1
+"""The share by which the face of someone who is coming closer grows in a second."""
+ABRUPT = 0.6
 """When a face's sketch correlates less than this with the one before, it may be another face."""
 
 
@@ -25,8 +29,7 @@ class Track:
         """Whether the face was there when last looked for."""
         self.doubted = False
         """Whether it may have become someone else since it was last embedded."""
-        self.growth = 0.0
-        """Of its height, per second: above 0 while the person comes closer."""
+        self._growth = 0.0
         self._velocity = 0j
         self._abandoned = False
 
@@ -40,8 +43,13 @@ class Track:
     def abandon(self) -> None:
         self.found, self._abandoned = False, True
 
-    def moving(self) -> bool:
-        return abs(self._velocity) > 0.25 * self.height
+    @property
+    def approaching(self) -> bool:
+        return self._growth > APPROACHING
+
+    @property
+    def slow(self) -> bool:
+        return abs(self._velocity) < SLOW * self.height
 
     def expected(self, time: float) -> Box:
         x, y, width, height = self.face.box
@@ -58,7 +66,7 @@ class Track:
             trust = elapsed / (elapsed + 0.12)
             velocity = (complex(*centre(face.box)) - complex(*centre(self.face.box))) / elapsed
             self._velocity += trust * (velocity - self._velocity)
-            self.growth += (math.log(face.box[3] / self.height) - elapsed * self.growth) / (elapsed + 0.7)
+            self._growth += (math.log(face.box[3] / self.height) - elapsed * self._growth) / (elapsed + 0.7)
         self.doubted |= not self.found or float(sketch @ self.sketch) < ABRUPT
         self.face, self.sketch, self.last_seen, self.found = face, sketch, time, True
         self.seen += 1

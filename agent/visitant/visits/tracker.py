@@ -18,11 +18,16 @@ WALK = 2.5
 HIDDEN = 4.0
 """Seconds after which a missing face has left."""
 
-# Log likelihood ratios that a face and a visit are one person.
-SAME_ANYWHERE = 6.0
-SAME_NEARBY = 1.0
-OTHER_IN_DOUBT = 1.0
-OTHER = -3.0
+# Log likelihood ratios that a face and a visit are one person. They lie well above 0, because two
+# people under one camera and one light look more alike than the calibration's pairs do.
+SAME_ANYWHERE = 9.0
+SAME_NEARBY = 4.5
+OTHER_IN_DOUBT = 4.5
+OTHER = 1.5
+PHOTO_ALLOWANCE = 6.5
+"""How much less a face may resemble a photo than a frame from a moment ago."""
+POOR_ALLOWANCE = 3.0
+"""How much further the poorest face may stray before it counts as someone else's."""
 
 
 class Tracker:
@@ -32,8 +37,8 @@ class Tracker:
     def followed(self, time: float) -> list[Visit]:
         return [visit for visit in self.visits if visit.track.followed(time)]
 
-    def assign(self, frame: Frame, faces: list[Face]) -> list[Face]:
-        """Moves each visit to its face, nearest first, and returns the new faces."""
+    def assign(self, frame: Frame, faces: list[Face], wanted: list[Visit]) -> list[Face]:
+        """Moves each visit to its face, nearest first, and returns the new faces. `wanted` were looked for."""
         waiting, left = self.followed(frame.time), list(faces)
         pairs = [
             (visit.track.distance(face.box, frame.time), visit, face) for visit in waiting for face in faces
@@ -45,7 +50,7 @@ class Tracker:
                 visit.track.move(face, sketch(frame.pixels, face.box), frame.time)
                 waiting.remove(visit)
                 left.remove(face)
-        for visit in waiting:
+        for visit in (visit for visit in waiting if visit in wanted):
             visit.track.found = False
             for other in self.visits:  # whoever hides this face may just as well be it
                 if (
@@ -66,14 +71,14 @@ class Tracker:
         return self.begin(frame, visit.track.face, visit.evidence.gallery)
 
     def reunite(self, visit: Visit, look: Templates, time: float) -> Visit:
-        """Given a visit's first good look: the earlier visit that it continues, or itself."""
+        """Given a good look at a face not yet announced: the earlier visit that it continues, or itself."""
         best, best_surplus = visit, 0.0
         for earlier in self.missing_before(visit):
             nearby = _nearby(earlier, visit, time)
             if earlier.evidence.template is not None:
                 surplus = _likeness(earlier, look) - (SAME_NEARBY if nearby else SAME_ANYWHERE)
             else:  # with no evidence yet, it has no name to pass on
-                surplus = 1e-3 if nearby else 0.0
+                surplus = 1e-3 if nearby and earlier.announced else 0.0
             if surplus > best_surplus:
                 best, best_surplus = earlier, surplus
         if best is not visit:
@@ -90,7 +95,13 @@ class Tracker:
         ]
 
     def may_continue_another(self, visit: Visit, time: float) -> bool:
-        return any(other.announced and _nearby(other, visit, time) for other in self.missing_before(visit))
+        """Whether a better look could still show that this is someone who went missing close by."""
+        look = visit.evidence.template
+        return any(
+            look is None or (other.evidence.template is not None and _likeness(other, look) > OTHER)
+            for other in self.missing_before(visit)
+            if other.announced and _nearby(other, visit, time)
+        )
 
     def take_gone(self, time: float) -> list[Visit]:
         gone = [visit for visit in self.visits if _gone(visit, time)]
@@ -98,15 +109,25 @@ class Tracker:
         return gone
 
 
-def is_someone_else(visit: Visit, look: Templates) -> bool:
+def is_someone_else(visit: Visit, look: Templates, iconicity: float) -> bool:
     if visit.evidence.template is None:
         return False
-    return _likeness(visit, look) < (OTHER_IN_DOUBT if visit.track.doubted else OTHER)
+    allowance = POOR_ALLOWANCE * (1 - min(iconicity, visit.evidence.iconicity))
+    return _likeness(visit, look) + allowance < (OTHER_IN_DOUBT if visit.track.doubted else OTHER)
 
 
 def _likeness(visit: Visit, look: Templates) -> float:
-    assert visit.evidence.template is not None
-    return float(visit.evidence.gallery.fit.calibration.log_ratios(look, visit.evidence.template)[0, 0])
+    """To carry a name on, a face must resemble that person's photos as well as the visit so far."""
+    evidence = visit.evidence
+    assert evidence.template is not None
+    ratios = evidence.gallery.fit.calibration.log_ratios
+    likeness = float(ratios(look, evidence.template)[0, 0])
+    if (
+        visit.judgement.person
+        and (index := evidence.gallery.index.get(visit.judgement.person.id)) is not None
+    ):
+        return min(likeness, float(ratios(look, evidence.gallery.templates[[index]])[0, 0]) + PHOTO_ALLOWANCE)
+    return likeness
 
 
 def _nearby(earlier: Visit, visit: Visit, time: float) -> bool:
@@ -116,5 +137,5 @@ def _nearby(earlier: Visit, visit: Visit, time: float) -> bool:
 
 def _gone(visit: Visit, time: float) -> bool:
     track = visit.track
-    worth_waiting = visit.announced or visit.evidence.frames > 0
+    worth_waiting = visit.announced
     return not track.followed(time) and (not worth_waiting or time - track.last_seen > HIDDEN)
