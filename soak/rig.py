@@ -56,4 +56,4 @@ class Rig(ExitStack):
         self.listener.publish("soak/done", "")
         until(lambda: self.ledger.last_topic == "soak/done", "the subscriber to catch up")
         self.expect("Traceback" not in self.agent.output, "the agent logged a traceback")
-        return self.problems + self.usage.review() + self.ledger.review()
+        return self.problems + self.ledger.review()

@@ -42,7 +42,7 @@ def storm(folder, seconds, kills, chance):
         print(f"{injected.total()} faults {dict(injected)}, then {kills} kills")
         print("slowest return of video, in seconds:", {k: round(v, 1) for k, v in faults.slowest.items()})
         rig.expect(PASSWORD not in rig.agent.output, "a password was logged")
-        return rig.finish()
+        return rig.usage.review() + rig.finish()
 
 
 def _footage(folder):

@@ -16,7 +16,7 @@ def volume(folder, visits):
             while (ended := verdicts.total()) < visits:
                 until(lambda: verdicts.total() >= min(ended + 100, visits), lambda: rig.agent.output)
         print(f"{verdicts.total() / rig.usage.seconds:.0f} visits a second")
-        problems = rig.finish()
+        problems = rig.usage.review() + rig.finish()
         with Records.open(rig.state) as records, records.database.read() as connection:
             recorded = connection.exec_driver_sql("SELECT count(*) FROM visits").scalar_one()
         if recorded != verdicts.total():

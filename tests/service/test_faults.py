@@ -10,6 +10,7 @@ import pytest
 from pydantic import SecretStr
 
 from tests.support.agent import RunningAgent
+from tests.support.disk import SmallDisk
 from tests.support.mosquitto import retained
 from tests.support.postgres import Postgres
 from tests.support.records import traces, visit_event
@@ -147,6 +148,19 @@ def test_events_wait_while_the_disk_takes_no_more(start, door, listener):
         resource.prlimit(agent.pid, resource.RLIMIT_FSIZE, limits)
         ended = listener.event(type="ended")
         assert [event["seq"] for event in listener.events()] == list(range(1, ended["seq"] + 1))
+
+
+def test_events_wait_while_a_real_disk_is_full(start, door, listener, tmp_path, monkeypatch):
+    monkeypatch.setenv("VISITANT_STATE", str(tmp_path / "disk"))
+    with SmallDisk(tmp_path / "disk") as disk, start() as agent:
+        listener.event(type="decided")
+        until(lambda: agent.metric("outbox_events") == 0)
+        with disk.full():
+            door.kill()
+            agent.says("journal.db: its disk is full")
+            assert [agent.get(path).status_code for path in ("/healthz", "/readyz")] == [200, 503]
+        assert listener.event(type="ended")["seq"] == 3
+        assert agent.stop() == 0
 
 
 def test_a_hung_pipeline_is_unhealthy_and_then_exits(start, listener, tmp_path):

@@ -12,9 +12,12 @@ from alembic.migration import MigrationContext
 from pydantic import SecretStr
 from sqlalchemy import inspect, text
 
+from tests.support.disk import SmallDisk
 from tests.support.needs import free_port
 from tests.support.postgres import PASSWORD
+from tests.support.proxy import Proxy
 from tests.support.records import noise_crop
+from visitant.store import postgres_connection
 from visitant.store.faults import StoreError
 from visitant.store.records import Records
 from visitant.store.sqlite import SqliteDatabase
@@ -126,6 +129,59 @@ def test_a_disk_that_takes_no_more(tmp_path, pragma, cause):
             records.people.add("ada", "Ada")
             records.photos.add("ada", noise_crop(0))
         assert records.people.count() == 0
+
+
+def test_a_real_disk_that_fills_up_and_then_turns_read_only(tmp_path):
+    with SmallDisk(tmp_path / "disk") as disk:
+        with Records.open(disk.folder) as records:
+            records.people.add("ada", "Ada")
+            with disk.full(), pytest.raises(StoreError, match="full"):
+                records.photos.add("ada", noise_crop(0))
+            records.photos.add("ada", noise_crop(1))
+        with disk.full(), pytest.raises(StoreError, match="full"):
+            Records.open(disk.folder)
+        with Records.open(disk.folder) as records:
+            assert records.people.get("ada").photos == 1
+        disk.make_read_only()
+        for state in (disk.folder, disk.folder / "new"):
+            with pytest.raises(StoreError, match="read-only"):
+                Records.open(state)
+
+
+def test_records_that_are_absent_are_not_created_for_a_reader(tmp_path):
+    assert Records.open_if_present(tmp_path / "state") is None
+    assert not (tmp_path / "state").exists()
+    Records.open(tmp_path / "state").close()
+    with Records.open_if_present(tmp_path / "state") as records:
+        assert records.revision() == 0
+
+
+def test_a_server_that_freezes_with_its_socket_open(postgres, tmp_path, monkeypatch):
+    with Proxy(postgres.port) as link:
+        url = postgres.empty_database().replace(f":{postgres.port}/", f":{link.port}/")
+        with Records.open(tmp_path, SecretStr(url)) as records:
+            with monkeypatch.context() as patch, records.database.write() as connection:
+                records.database.be_patient(connection)
+                patch.setattr(postgres_connection, "PATIENCE", 0.2)
+                connection.execute(text("SELECT pg_sleep(0.6)"))
+            with (
+                monkeypatch.context() as patch,
+                pytest.raises(StoreError, match="stopped answering"),
+                records.transaction(),
+            ):
+                records.people.add("ada", "Ada")
+                patch.setattr(postgres_connection, "PATIENCE", 0.2)
+                link.frozen = True
+            link.stop()  # the commit is still on its way, and is lost with the link
+            link.start()
+            link.frozen = False
+            assert records.people.count() == 0
+            with monkeypatch.context() as patch, pytest.raises(StoreError, match="server is running"):
+                patch.setattr(postgres_connection, "PATIENCE", 0.2)
+                link.frozen = True
+                records.revision()
+            link.frozen = False
+            records.people.add("ada", "Ada")
 
 
 def test_a_server_that_goes_away_and_returns(postgres, tmp_path):

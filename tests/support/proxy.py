@@ -53,7 +53,7 @@ class Proxy:
     def _relay(self, client, server, stopped):
         while not stopped.is_set():
             ready = select.select([client, server], [], [], _POLL)[0]
-            if self.frozen:
+            if self.frozen or stopped.is_set():
                 stopped.wait(_POLL)
                 continue
             for side in ready:

@@ -4,15 +4,11 @@ import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from visitant.config.settings import Settings
 from visitant.engine import Engine
-from visitant.errors import VisitantError
+from visitant.service.lock import sole_agent_of
 from visitant.sources.opening import check_usable
-from visitant.store.faults import explained
 from visitant.store.journal import Journal
 from visitant.store.records import Records
 from visitant.web.server import listen_on
@@ -27,26 +23,12 @@ class Resources:
     engine: Engine
 
 
-def _sole_agent_of(state: Path) -> FileLock:
-    """The system releases the lock however the process ends."""
-    lock = FileLock(state / "agent.lock", mode=0o600, thread_local=False)
-    with explained(str(state)):
-        state.mkdir(mode=0o700, parents=True, exist_ok=True)
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            raise VisitantError(
-                f"another agent is running on {state}; stop it, or give this one its own VISITANT_STATE"
-            ) from None
-    return lock
-
-
 @contextmanager
 def open_resources(settings: Settings) -> Iterator[Resources]:
     for camera in settings.cameras:
         check_usable(camera)
     with ExitStack() as stack:
-        stack.callback(_sole_agent_of(settings.state).release)
+        stack.callback(sole_agent_of(settings.state).release)
         listener = stack.enter_context(listen_on(settings.listen))
         journal = Journal(settings.state, settings.outbox.max_events, settings.history.enabled)
         stack.enter_context(closing(journal))

@@ -19,8 +19,8 @@ log = logging.getLogger(__name__)
 def scan_videos(settings: Settings, videos: Iterable[Path], on_event: Callable[[Event], None]) -> int:
     """Counts the videos that could not be read in full, after logging why."""
     engine = Engine.load(settings)
-    if settings.database or (settings.state / "records.db").exists():
-        with Records.open(settings.state, settings.database) as records:
+    if records := Records.open_if_present(settings.state, settings.database):
+        with records:
             engine.gallery = load_gallery(records, engine)
     if not len(engine.gallery):
         log.info("nobody is enrolled, so nobody will be named")

@@ -13,10 +13,10 @@ _MESSAGES: dict[Cause, str] = {
     "login": "the login was refused; check the user name and password",
     "not_found": "there is no such stream; check the path in the URL",
     "tls": "no trusted TLS connection; set ca_file to the camera's certificate, or check the port",
-    "frozen": "the video froze",
-    "closed": "the camera closed the stream",
+    "frozen": "the video froze; check the network, or restart the camera",
+    "closed": "the camera closed the stream; if it keeps doing so, check how many viewers it allows",
     "corrupt": "the video is damaged",
-    "unsupported": "this is not video that can be read, or its start or index is missing",
+    "unsupported": "this is not video that can be read, or part is missing; check that it plays elsewhere",
     "analysis": "recognition failed",
 }
 

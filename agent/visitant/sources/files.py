@@ -1,6 +1,5 @@
 """Video files, as fast as they can go."""
 
-import os
 import queue
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -11,6 +10,7 @@ from pathlib import Path
 from visitant.config.camera import Camera
 from visitant.events import Event
 from visitant.sources.container import ContainerFeed
+from visitant.sources.cores import usable_cores
 from visitant.sources.faults import SourceError
 from visitant.visits.pipeline import Pipeline
 
@@ -57,7 +57,7 @@ def scan_files(
         finally:
             found.put(None)
 
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(usable_cores()) as pool:
         jobs = [pool.submit(scan, camera) for camera in cameras]
         running = len(jobs)
         try:

@@ -78,7 +78,11 @@ def check_usable(camera: Camera) -> None:
 def _explain(error: av.FFmpegError, source: Url | Path) -> SourceError:
     """The error's own text quotes the URL with its password, so only `strerror` is passed on."""
     if isinstance(source, Path) and isinstance(error, OSError):
-        return SourceError("not_found", "cannot be opened", detail=error.strerror)
+        return SourceError(
+            "not_found",
+            "cannot be opened; check the path, its permissions, and that nothing else is using it",
+            detail=error.strerror,
+        )
     if isinstance(error, av.HTTPUnauthorizedError | av.HTTPForbiddenError):
         return SourceError("login")
     if isinstance(error, av.HTTPClientError):

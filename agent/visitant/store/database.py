@@ -62,7 +62,7 @@ class Database(ABC):
 
     @abstractmethod
     def be_patient(self, connection: Connection) -> None:
-        """Lets this transaction's statements take as long as they need."""
+        """Lets this transaction's statements take minutes."""
 
     @abstractmethod
     def scrub(self) -> None:

@@ -12,7 +12,7 @@ from visitant.errors import VisitantError
 _FULL = "its disk is full. Free some space"
 _READ_ONLY = "it is read-only or not this user's. Check its permissions, and how its disk is mounted"
 LOCKED = "it is locked or too busy. Close the other program that uses it, or try again"
-_CORRUPT = "it is damaged. Restore it from a backup, or move it away to start afresh"
+CORRUPT = "it is damaged. Restore it from a backup, or move it away to start afresh"
 
 _BY_ERRNO = {
     errno.ENOSPC: _FULL,
@@ -27,11 +27,11 @@ _BY_SQLITE_CODE = {
     sqlite3.SQLITE_CANTOPEN: _READ_ONLY,
     sqlite3.SQLITE_BUSY: LOCKED,
     sqlite3.SQLITE_LOCKED: LOCKED,
-    sqlite3.SQLITE_CORRUPT: _CORRUPT,
-    sqlite3.SQLITE_NOTADB: _CORRUPT,
+    sqlite3.SQLITE_CORRUPT: CORRUPT,
+    sqlite3.SQLITE_NOTADB: CORRUPT,
     sqlite3.SQLITE_IOERR: "its disk reported an error. Check that the disk works and is not full",
 }
-_BY_SQLSTATE = {"53100": _FULL, "25006": _READ_ONLY, "42501": _READ_ONLY, "57014": LOCKED, "XX001": _CORRUPT}
+_BY_SQLSTATE = {"53100": _FULL, "25006": _READ_ONLY, "42501": _READ_ONLY, "57014": LOCKED, "XX001": CORRUPT}
 
 
 class StoreError(VisitantError):

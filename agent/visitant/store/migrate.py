@@ -29,14 +29,22 @@ def migrate(database: Database, scripts: Path) -> None:
         raise
 
 
-def _is_current(database: Database, connection: Connection, scripts: Path) -> bool:
+def revision_of(database: Database, connection: Connection, scripts: Path) -> str | None:
+    """None while it has no tables. Raises if no script here leads to it."""
     if not inspect(connection).has_table("alembic_version"):
-        return False
-    revision = connection.scalar(text("SELECT version_num FROM alembic_version"))
-    known = sorted(script.name.partition("_")[0] for script in scripts.glob("[0-9]*.py"))
-    if revision not in known:
+        return None
+    revision = str(connection.scalar(text("SELECT version_num FROM alembic_version")))
+    if revision not in _revisions(scripts):
         raise StoreError(database.place, "a newer Visitant, or another program, wrote it. Upgrade Visitant")
-    return bool(revision == known[-1])
+    return revision
+
+
+def _revisions(scripts: Path) -> list[str]:
+    return [script.name.partition("_")[0] for script in scripts.glob("[0-9]*.py")]
+
+
+def _is_current(database: Database, connection: Connection, scripts: Path) -> bool:
+    return revision_of(database, connection, scripts) == max(_revisions(scripts))
 
 
 def _upgrade(connection: Connection, scripts: Path) -> None:

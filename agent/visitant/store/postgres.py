@@ -1,6 +1,8 @@
 """A PostgreSQL database that several agents share."""
 
-from sqlalchemy import URL, Connection, Table, create_engine, exc, func, make_url, select
+from typing import Any
+
+from sqlalchemy import URL, Connection, Table, create_engine, event, exc, func, make_url, select
 from sqlalchemy.dialects import postgresql
 
 from visitant.store.database import Database
@@ -15,6 +17,7 @@ _TIMEOUTS = {
     "keepalives_interval": "2",
     "options": "-c statement_timeout=10s -c idle_in_transaction_session_timeout=20s",
 }
+_LONGEST_STATEMENT = 600.0
 _UNNAMED = "in the `database` setting"
 
 
@@ -24,9 +27,14 @@ class PostgresDatabase(Database):
         parsed = parsed.set(drivername="postgresql+psycopg", query={**_TIMEOUTS, **parsed.query})
         place = f"{parsed.database or parsed.username} on {parsed.host or 'this machine'}"
         try:
-            engine = create_engine(parsed, pool_pre_ping=True, pool_timeout=10, hide_parameters=True)
+            from visitant.store.postgres_connection import WaryConnection
         except ImportError:
             raise StoreError(place, "its driver is missing. Install `visitant[postgres]`") from None
+        engine = create_engine(parsed, pool_pre_ping=True, pool_timeout=10, hide_parameters=True)
+        event.listen(
+            engine, "do_connect", lambda _, __, given, named: WaryConnection.connect(*given, **named)
+        )
+        event.listen(engine, "checkin", lambda connection, _: _wait_longer(connection, 0))
         super().__init__(engine, place)
 
     def _become_writer(self, connection: Connection) -> None:
@@ -37,9 +45,15 @@ class PostgresDatabase(Database):
 
     def be_patient(self, connection: Connection) -> None:
         connection.exec_driver_sql("SET LOCAL statement_timeout = 0")
+        _wait_longer(connection.connection.dbapi_connection, _LONGEST_STATEMENT)
 
     def scrub(self) -> None:
         """The server's files and logs are its own; its autovacuum reclaims deleted rows."""
+
+
+def _wait_longer(connection: Any, seconds: float) -> None:
+    if connection is not None:  # as it is once it has been lost
+        connection.extra_patience = seconds
 
 
 def _parse(url: str) -> URL:

@@ -17,11 +17,13 @@ from visitant.store.history import History
 from visitant.store.migrate import MIGRATIONS, migrate
 from visitant.store.people import People
 from visitant.store.photos import Photos
-from visitant.store.sqlite import SqliteDatabase
+from visitant.store.sqlite import SqliteDatabase, is_present
 from visitant.store.tokens import Tokens
 from visitant.store.visits import Visits
 
 log = logging.getLogger(__name__)
+
+FILE = "records.db"
 
 
 class Records:
@@ -47,7 +49,7 @@ class Records:
 
             database = PostgresDatabase(database_url.get_secret_value())
         else:
-            database = SqliteDatabase(state / "records.db")
+            database = SqliteDatabase(state / FILE)
         migrate(database, MIGRATIONS / "records")
         records = cls(database)
         try:
@@ -55,6 +57,11 @@ class Records:
         except StoreError as error:
             log.warning("Traces of a forgotten person may remain until the next start. %s", error)
         return records
+
+    @classmethod
+    def open_if_present(cls, state: Path, database_url: SecretStr | None = None) -> Self | None:
+        """For those who only read: where nobody was ever enrolled, no state folder is created."""
+        return cls.open(state, database_url) if database_url or is_present(state / FILE) else None
 
     def revision(self) -> int:
         """Differs after any change to people or photos, and after each new forget marker. Cheap to poll."""

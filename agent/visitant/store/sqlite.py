@@ -17,9 +17,11 @@ BUSY_SECONDS = 10.0
 
 
 class SqliteDatabase(Database):
-    def __init__(self, path: Path, busy_seconds: float = BUSY_SECONDS) -> None:
-        with explained(str(path)):
-            _create_private(path)
+    def __init__(self, path: Path, busy_seconds: float = BUSY_SECONDS, *, as_found: bool = False) -> None:
+        """`as_found` leaves the permissions of a file that exists alone."""
+        if not as_found:
+            with explained(str(path)):
+                _create_private(path)
         engine = create_engine(
             URL.create("sqlite", database=str(path)),
             # With no isolation level the driver leaves BEGIN to us, so that DDL is transactional too.
@@ -44,6 +46,15 @@ class SqliteDatabase(Database):
             connection.exec_driver_sql("VACUUM")
             if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy:
                 raise StoreError(self.place, LOCKED)
+
+
+def is_present(path: Path) -> bool:
+    """Raises if there is no telling, as in another user's folder."""
+    with explained(str(path)):
+        try:
+            return path.stat().st_size > 0
+        except (FileNotFoundError, NotADirectoryError):
+            return False
 
 
 def _create_private(path: Path) -> None:

@@ -16,14 +16,14 @@ from visitant.store.journal.visits import VisitStates
 from visitant.store.migrate import MIGRATIONS, migrate
 from visitant.store.sqlite import SqliteDatabase
 
-_FILE = "journal.db"
+FILE = "journal.db"
 # Here and in the journal's parts, statements are built once: building one costs more than running it.
 _SEQS = select(cameras)
 _SET_SEQ = cameras.insert().prefix_with("OR REPLACE")
 
 
 def _open(state: Path) -> Database:
-    database = SqliteDatabase(state / _FILE)
+    database = SqliteDatabase(state / FILE)
     migrate(database, MIGRATIONS / "journal")
     return database
 
@@ -65,7 +65,7 @@ class Journal:
 
 def forget_in_journal(state: Path, erasures: Erasures) -> None:
     """Erases forgotten people from the journal in `state`, if there is one, whether or not its agent runs."""
-    if (state / _FILE).exists():
+    if (state / FILE).exists():
         with closing(_open(state)) as database:
             forgetting = Forgetting(database)
             forgetting.apply(erasures.after(forgetting.latest))
