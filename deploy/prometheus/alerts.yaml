@@ -9,8 +9,9 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} does not answer"
 
+      # A paused camera is not up either, but nothing tries to reach it.
       - alert: VisitantCameraDown
-        expr: visitant_camera_up == 0
+        expr: visitant_camera_up == 0 and on (instance, camera) increase(visitant_camera_faults_total[2m]) > 0
         for: 2m
         labels:
           severity: critical

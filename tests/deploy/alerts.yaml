@@ -3,12 +3,15 @@ rule_files: [../../deploy/prometheus/alerts.yaml]
 evaluation_interval: 1m
 
 tests:
-  - name: an outage fires, and a short one does not
+  - name: an outage fires, and a short one or a pause does not
     interval: 1m
     input_series:
       - {series: 'up{job="visitant", instance="a"}', values: 1 0 1 1 0x9}
       - {series: 'up{job="other", instance="b"}', values: 0x13}
       - {series: 'visitant_camera_up{camera="door"}', values: 1 0 1 1 0x9}
+      - {series: 'visitant_camera_faults_total{camera="door", cause="closed"}', values: 0 1 1 1 2+20x9}
+      - {series: 'visitant_camera_up{camera="paused"}', values: 0x13}
+      - {series: 'visitant_camera_faults_total{camera="paused", cause="closed"}', values: 3x13}
       - {series: 'visitant_broker_up{instance="a"}', values: 1 0 1 1 0x9}
       - {series: 'visitant_store_up{instance="a", store="history"}', values: 1 0 1 1 0x9}
     alert_rule_test:
