@@ -52,22 +52,21 @@ class Engine:
 
     def with_recognition(self, **changes: object) -> "Engine":
         """The same models under other recognition settings, with nobody enrolled."""
-        recognition = self._settings.recognition.model_copy(update=changes)
-        return Engine(
-            self.vision, self.model, self.fit, self._settings.model_copy(update={"recognition": recognition})
-        )
+        return Engine(self.vision, self.model, self.fit, with_recognition(self._settings, **changes))
 
     def pipeline(self, camera: str, view: View | None = None, observer: Observer | None = None) -> Pipeline:
         announcer = Announcer(self._settings.agent, camera)
-        return Pipeline(self.vision, lambda: self.gallery, announcer, view or View(), observer or Observer())
+        return Pipeline(self.vision, lambda: self.gallery, announcer, view or View(), Observer() if observer is None else observer)
 
     def portraits(self, image: Image) -> list[Portrait]:
         return self.vision.portraits(image)
 
     def describe(self, crops: Sequence[Image]) -> list[Descriptor]:
-        embeddings = self.vision.embed(crops) if len(crops) else np.empty(0)
+        if not len(crops):
+            return []
+        embeddings = self.vision.embed(crops)
         return [
-            Descriptor(*pair) for pair in zip(embeddings, self.iconicity(embeddings).tolist(), strict=True)
+            Descriptor(embeddings[at], float(score)) for at, score in enumerate(self.iconicity(embeddings))
         ]
 
     def iconicity(self, embeddings: Floats) -> Floats:
@@ -89,6 +88,10 @@ class Engine:
         if not self.poor(descriptor):
             evidence.add(unit(descriptor.embedding), descriptor.iconicity)
         return judge(evidence)
+
+
+def with_recognition(settings: Settings, **changes: object) -> Settings:
+    return settings.model_copy(update={"recognition": settings.recognition.model_copy(update=changes)})
 
 
 def load_models(settings: Settings) -> tuple[Vision, str]:

@@ -16,6 +16,8 @@ class Fit:
     twin: Twin
     calibration: Calibration
     thresholds: Thresholds
+    people: NDArray[np.uint32]
+    """Hashes of the names that it was fitted to, so that no evaluation reports on them."""
 
     @property
     def dimension(self) -> int:
@@ -33,7 +35,9 @@ class Fit:
             "offsets": calibration.offsets,
             **vars(self.thresholds),
         }
-        return {name: np.asarray(value, np.float32) for name, value in named.items()}
+        return {name: np.asarray(value, np.float32) for name, value in named.items()} | {
+            "people": self.people
+        }
 
     @classmethod
     def from_arrays(cls, named: Mapping[str, NDArray[Any]]) -> "Fit":
@@ -49,4 +53,5 @@ class Fit:
                 float(named["alike_margin"]),
                 *(named[name] for name in ("sizes", "rates", "log_odds")),
             ),
+            named["people"],
         )

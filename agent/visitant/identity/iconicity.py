@@ -41,9 +41,12 @@ class Twin:
     def logit(self, embeddings: Floats) -> Floats:
         return self.activations(self.inputs(embeddings))[-1][:, 0]
 
+    def log_odds(self, embeddings: Floats) -> Floats:
+        return np.asarray(self.to_probability[0] * self.logit(embeddings) + self.to_probability[1])
+
     def __call__(self, embeddings: Floats) -> Floats:
         """Each face's iconicity: the probability that it verifies against a good photo of its person."""
-        return sigmoid(self.to_probability[0] * self.logit(embeddings) + self.to_probability[1])
+        return sigmoid(self.log_odds(embeddings))
 
 
 def paper_weight(iconicity: Floats | float) -> Floats:

@@ -15,9 +15,9 @@ HOLD = 2.0
 """Log odds by which evidence must fall back before a name is withdrawn, so that names do not flicker."""
 STRANGER, STRANGER_HOLD = 0.12, 0.7
 """The probability of being enrolled under which a face becomes a stranger, and stays one."""
-WELL_SEEN = (0.10, 0.18), (STRANGER, 0.45)
+WELL_SEEN = (0.10, 0.18), (STRANGER, 0.5)
 """By the variety of its views, that probability for a face that has had every chance to be recognised."""
-STRANGER_ICONICITY = 0.65
+STRANGER_ICONICITY = 0.6
 """Poor faces resemble nobody, so they say nothing about being a stranger."""
 
 
@@ -30,7 +30,7 @@ class Judgement:
     @property
     def key(self) -> tuple[Verdict, str | None]:
         """What must differ for one judgement to overturn another."""
-        return self.verdict, self.person and self.person.id
+        return self.verdict, self.person.id if self.person else None
 
 
 UNCERTAIN = Judgement()

@@ -21,8 +21,10 @@ class Faces:
         self.directions = unit(self.embeddings)
         self.lengths = np.linalg.norm(self.embeddings, axis=1)
         self.scores = np.array([sample.score for sample in samples])
+        self.sharpness = np.array([sample.sharpness for sample in samples])
         self.degraded = np.array([sample.degraded for sample in samples])
         self.video = np.array([sample.shot.video for sample in samples])
+        self.profile = np.array([sample.shot.paths[0].name.startswith("profile") for sample in samples])
         self.names, self.person = np.unique([sample.shot.name for sample in samples], return_inverse=True)
         _, self.shot = np.unique([str(sample.shot.paths[0]) for sample in samples], return_inverse=True)
 

@@ -7,8 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
+from visitant.config.settings import Settings
+from visitant.engine import load_models
 from visitant.vision.frame import Image
 from visitant.vision.network import Network, Outputs
+from visitant.vision.vision import Vision
+
+
+def remembering_vision(settings: Settings, cache: Path | None) -> tuple[Vision, str]:
+    vision, model = load_models(settings)
+    vision.embedder = RememberingEmbedder(vision.embedder, model, cache)
+    return vision, model
 
 
 class RememberingEmbedder:

@@ -24,7 +24,8 @@ from visitant.vision.frame import BgrPixels, Image, Region
 from visitant.vision.vision import Vision
 
 PICTURES = {".jpg", ".jpeg", ".png", ".webp", ".bmp"}
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -35,12 +36,18 @@ class Shot:
     paths: tuple[Path, ...]
     video: bool
 
+    def rng(self, *keys: object) -> np.random.Generator:
+        return seeded(*keys, self.name, self.paths[0].parent.name, self.paths[0].name)
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:
     shot: Shot
     embedding: NDArray[np.float32]
     score: float
+    """The detector's."""
+    sharpness: float
+    """The variance of the crop's Laplacian: an image score that needs no reference and knows no faces."""
     degraded: bool = False
 
 
@@ -49,14 +56,25 @@ def seeded(*keys: object) -> np.random.Generator:
     return np.random.default_rng(list(hashlib.sha256(repr(keys).encode()).digest()))
 
 
+def name_hash(name: str) -> int:
+    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:4], "little")
+
+
 def half_of(name: str) -> int:
     """Splits people in two by name alone, so that a person is on the same side in every set."""
-    return hashlib.sha256(name.encode()).digest()[0] % 2
+    return name_hash(name) % 2
+
+
+def with_progress(items: Iterable[Item], doing: str, total: int | None = None) -> Iterable[Item]:
+    return track(items, doing, total, console=Console(stderr=True))
 
 
 def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], doing: str) -> list[Result]:
-    with ThreadPoolExecutor(cpu_count()) as pool:
-        return list(track(pool.map(work, items), doing, len(items), console=Console(stderr=True)))
+    pool = ThreadPoolExecutor(cpu_count())
+    try:
+        return list(with_progress(pool.map(work, items), doing, len(items)))
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def find_shots(folder: Path) -> list[Shot]:
@@ -94,18 +112,25 @@ def central_face(vision: Vision, image: Image) -> Face | None:
     return vision.study(pixels, face) if face and away[face] < 1 else None
 
 
+def _sample(vision: Vision, shot: Shot, image: Image, face: Face, degraded: bool) -> Sample:
+    crop = align(BgrPixels(image), face)
+    sharpness = float(cv2.Laplacian(crop[..., 1], cv2.CV_32F).var())
+    return Sample(shot, vision.embed([crop])[0], face.score, sharpness, degraded)
+
+
 def describe(vision: Vision, shot: Shot, change: Callable[[Image], Image] | None = None) -> list[Sample]:
+    """A sample from each picture in which the face is found."""
     samples = []
     for path in shot.paths:
         image = change(read_picture(path)) if change else read_picture(path)
         if face := central_face(vision, image):
-            samples.append(Sample(shot, vision.embed([align(BgrPixels(image), face)])[0], face.score))
+            samples.append(_sample(vision, shot, image, face, degraded=False))
     return samples
 
 
 def describe_degraded(vision: Vision, shot: Shot, seed: int) -> list[Sample]:
     """A copy spoilt in one or two ways, the same in every frame, or else badly aligned."""
-    rng = seeded(seed, shot.name, shot.paths[0].parent.name, shot.paths[0].name)
+    rng = shot.rng(seed)
     ways = [
         (degrade.ALL[way], rng.random()) for way in rng.choice(len(degrade.ALL), rng.integers(1, 3), False)
     ]
@@ -119,7 +144,7 @@ def describe_degraded(vision: Vision, shot: Shot, seed: int) -> list[Sample]:
             if misaligned:
                 error = rng.normal(0, face.box[3] * rng.uniform(0.03, 0.2), (5, 2)).astype(np.float32)
                 face = replace(face, landmarks=face.landmarks + error)
-            samples.append(Sample(shot, vision.embed([align(BgrPixels(image), face)])[0], face.score, True))
+            samples.append(_sample(vision, shot, image, face, degraded=True))
     return samples
 
 

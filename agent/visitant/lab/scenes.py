@@ -1,5 +1,6 @@
 """The benchmark's videos, made from a data folder and encoded as a camera would."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import cycle, islice
@@ -9,7 +10,10 @@ import av
 import cv2
 import numpy as np
 
+from visitant.errors import VisitantError
 from visitant.vision.frame import Image
+
+log = logging.getLogger(__name__)
 
 RATE = 30
 KEYFRAME_EVERY = 60
@@ -69,6 +73,20 @@ SCENES = {
 }
 
 
+def make_scenes(names: list[str], data: Path, folder: Path) -> Iterator[Path]:
+    if unknown := set(names) - {*SCENES, "all"}:
+        raise VisitantError(f"there is no scene {', '.join(unknown)}, only {', '.join(SCENES)}")
+    if not (data / "scenes" / "doorway.mp4").is_file():
+        raise VisitantError(f"the scenes are made from {data / 'scenes' / 'doorway.mp4'}, which is missing")
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in SCENES if "all" in names else names:
+        if not (path := folder / f"{name}.mp4").is_file():
+            log.info("making the scene %s", name)
+            encode(SCENES[name], data, folder / "partial.mp4")
+            (folder / "partial.mp4").replace(path)
+        yield path
+
+
 def encode(scene: Scene, data: Path, path: Path) -> None:
     width, height = scene.size
     rng = np.random.default_rng(0)
@@ -83,7 +101,7 @@ def encode(scene: Scene, data: Path, path: Path) -> None:
         stream.codec_context.gop_size, stream.codec_context.max_b_frames = KEYFRAME_EVERY, scene.b_frames
         stream.codec_context.thread_type = "FRAME"  # the alternative cuts each frame into slices
         for picture in scene.pictures(data):
-            planes = cv2.cvtColor(cv2.resize(picture, scene.size), cv2.COLOR_BGR2YUV_I420)
+            planes: Image = cv2.cvtColor(cv2.resize(picture, scene.size), cv2.COLOR_BGR2YUV_I420)
             top, left = rng.integers(0, 256, 2)
             planes[:height] = (planes[:height] + grain[top : top + height, left : left + width]).clip(0, 255)
             container.mux(stream.encode(av.VideoFrame.from_ndarray(planes, format="yuv420p")))

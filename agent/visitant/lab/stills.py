@@ -27,6 +27,6 @@ class Stills:
         return cls(sample for samples in described for sample in samples)
 
     def enrolled(self, names: Sequence[str]) -> Enrolled:
-        owners = np.repeat(np.arange(len(names)), [len(self.photos[name]) for name in names])
+        owners = np.repeat(np.arange(len(names)), np.array([len(self.photos[name]) for name in names], int))
         embeddings = np.array([photo for name in names for photo in self.photos[name]], np.float32)
         return Enrolled([Member(name, name) for name in names], embeddings, owners, list(range(len(owners))))

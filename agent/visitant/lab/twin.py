@@ -21,7 +21,7 @@ STEPS = 1200
 RATE = 1e-3
 DECAY = 0.5
 NOISE = 1.3
-"""Added to the direction, relative to its own size. Without it the twin learns its training people by heart."""
+"""Added to the direction, relative to its size. Without it the twin learns its people by heart."""
 PAIRS_PER_PERSON = 300
 
 

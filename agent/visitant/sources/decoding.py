@@ -46,7 +46,8 @@ class _LazyPixels:
             frame = frame.reformat(format="yuv420p", dst_color_range=ColorRange.JPEG, threads=1)
         y, u, v = (
             np.rot90(
-                np.ndarray((plane.height, plane.width), np.uint8, plane, 0, (plane.line_size, 1)), self._turns
+                np.ndarray((plane.height, plane.width), np.uint8, memoryview(plane), 0, (plane.line_size, 1)),
+                self._turns,
             )
             for plane in frame.planes
         )

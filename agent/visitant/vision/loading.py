@@ -26,9 +26,7 @@ def load_vision(detector: ModelFile, embedder: EmbedderFile, folder: Path | None
     files = [detector, embedder]
     models = list(zip(files, locate(files, folder), strict=True))
     if runtimes_clash():
-        log.warning(
-            "onnxruntime and onnxruntime-gpu overwrite each other, and both are here: %s", GPU_INSTALL
-        )
+        log.warning("onnxruntime and onnxruntime-gpu overwrite each other. Keep one: %s", GPU_INSTALL)
     why_not = "as asked"
     if device != "cpu":
         try:
@@ -37,7 +35,7 @@ def load_vision(detector: ModelFile, embedder: EmbedderFile, folder: Path | None
             why_not = str(error).strip().partition("\n")[0]
             if device == "cuda":
                 raise VisitantError(
-                    f"CUDA does not work here: {why_not}. It needs an NVIDIA GPU, its driver, and: {GPU_INSTALL}"
+                    f"CUDA does not work here: {why_not}. It needs an NVIDIA GPU and driver, and: {GPU_INSTALL}"
                 ) from None
         else:
             log.info("running the models on cuda")
@@ -68,7 +66,7 @@ def prepare(file: ModelFile, path: Path, half: bool) -> bytes:
     model = (
         graphs.embedder(path, file, half) if isinstance(file, EmbedderFile) else graphs.detector(path, half)
     )
-    return model.SerializeToString()
+    return bytes(model.SerializeToString())
 
 
 def prepared_session(file: ModelFile, path: Path, provider: str) -> onnxruntime.InferenceSession:

@@ -36,10 +36,8 @@ class Motion:
             x, y, width, height = (round(value / self._cell) for value in box)
             cv2.rectangle(changed, (x, y, width, height), 0, cv2.FILLED)
         # Lone cells are noise; a face changes neighbours too.
-        changed &= cv2.compare(
-            cv2.boxFilter(changed // 255, -1, (3, 3), normalize=False), MIN_CELLS - 1, cv2.CMP_GT
-        )
-        x, y, width, height = cv2.boundingRect(changed)
+        crowded = cv2.boxFilter(changed // 255, -1, (3, 3), normalize=False) >= MIN_CELLS
+        x, y, width, height = cv2.boundingRect(changed * crowded)
         if not width:
             return None
         self._reference = thumbnail

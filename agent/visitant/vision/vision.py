@@ -55,6 +55,9 @@ class Vision:
         )
         return next((other for other in found if overlap(other.box, face.box) > 0.4), face)
 
+    def crop(self, pixels: Pixels, face: Face) -> Image:
+        return align(pixels, self.study(pixels, face))
+
     def embed(self, crops: Sequence[Image]) -> NDArray[np.float32]:
         """One raw vector for each aligned crop. Its length says something about quality."""
         return self.embedder.run(np.stack([brighten(crop) for crop in crops]))[0].reshape(len(crops), -1)

@@ -48,7 +48,7 @@ def wants_look(visit: Visit, time: float) -> bool:
 
 
 def _wait(visit: Visit, glance: Glance) -> float:
-    """Seconds between looks: short while a name is at stake, and longer with each look that changed nothing."""
+    """Seconds between looks: short while a name is at stake, and longer as looks change nothing."""
     track, verdict = visit.track, visit.judgement.verdict
     patience = max(1, visit.looks / 5)
     if verdict == "known":

@@ -9,7 +9,6 @@ from visitant.identity.calibration import Templates
 from visitant.identity.evidence import GATE
 from visitant.identity.gallery import Gallery
 from visitant.identity.vectors import Floats, unit
-from visitant.vision.align import align
 from visitant.vision.frame import Frame, Image
 from visitant.vision.vision import Vision
 from visitant.visits.attention import unusable, wants_look
@@ -69,9 +68,7 @@ class Examiner:
         if not visits:
             return {}
         with self._observer.stage("embed"):
-            crops = [
-                align(frame.pixels, self._vision.study(frame.pixels, visit.track.face)) for visit in visits
-            ]
+            crops = [self._vision.crop(frame.pixels, visit.track.face) for visit in visits]
             embeddings = self._vision.embed(crops)
             scores = gallery.fit.twin(embeddings)
         looks = {}

@@ -38,7 +38,7 @@ class Tracker:
         return [visit for visit in self.visits if visit.track.followed(time)]
 
     def assign(self, frame: Frame, faces: list[Face], wanted: list[Visit]) -> list[Face]:
-        """Moves each visit to its face, nearest first, and returns the new faces. `wanted` were looked for."""
+        """Moves each visit to its face, and returns the new faces. Only `wanted` were looked for."""
         waiting, left = self.followed(frame.time), list(faces)
         pairs = [
             (visit.track.distance(face.box, frame.time), visit, face) for visit in waiting for face in faces

@@ -1,0 +1,1 @@
+"""The studies behind `visitant evaluate`. Each yields findings, which `report` writes down."""
