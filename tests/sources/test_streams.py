@@ -1,8 +1,11 @@
 """Every kind of live source, against real servers."""
 
+import ssl
 import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from contextlib import contextmanager
+from functools import partial
+from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 from itertools import pairwise
 from urllib.parse import quote
 
@@ -12,6 +15,7 @@ import pytest
 
 from tests.support.mediamtx import H264, MediaMtx, ffmpeg, pattern
 from tests.support.needs import free_port
+from tests.support.proxy import Proxy
 from tests.support.tls import self_signed
 from tests.support.waiting import until
 from visitant.sources import backlog
@@ -40,6 +44,20 @@ def server(tmp_path_factory, video):
 @pytest.fixture(autouse=True)
 def _webrtc_on_loopback(monkeypatch):
     monkeypatch.setattr("aioice.ice.get_host_addresses", lambda **_: ["127.0.0.1"])
+
+
+@contextmanager
+def serving(handler):
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as http:
+        threading.Thread(target=http.serve_forever, daemon=True).start()
+        yield http.server_port
+        http.shutdown()
+
+
+def behind_tls(port, certificate, key):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    return Proxy(port, tls=context)
 
 
 def expect_video(notebook, status, size=(160, 120)):
@@ -88,6 +106,81 @@ def test_other_mistakes_are_named(server, watching, tmp_path):
             assert until(lambda: status.fault).cause == cause, status.fault
     with watching(server.url("door", "rtsps", LOGIN), ca_file=self_signed(tmp_path)[0]) as status:
         assert until(lambda: status.fault).cause == "tls"
+
+
+@pytest.mark.parametrize("scheme", ["http", "whep"])
+def test_over_tls_only_a_trusted_camera_gets_the_login(server, watching, notebook, tmp_path, scheme):
+    with behind_tls(server.ports[scheme], *(ours := self_signed(tmp_path))) as front:
+        url = server.url("door", scheme, LOGIN).replace("://", "s://")
+        url = url.replace(f":{server.ports[scheme]}/", f":{front.port}/")
+        for distrust in ({}, {"ca_file": server.certificate}):
+            with watching(url, **distrust) as status:
+                assert until(lambda: status.fault).cause == "tls", status.fault
+        assert not notebook.frames
+        for trust in ({"ca_file": ours[0]}, {"verify_tls": False}):
+            with watching(url, **trust) as status:
+                expect_video(notebook, status)
+        with watching(url.replace(PASSWORD, "wr0ng"), ca_file=ours[0]) as status:
+            assert until(lambda: status.fault).cause == "login"
+
+
+def test_hls_over_tls_comes_back_after_an_outage(server, watching, notebook, tmp_path, capfd):
+    certificate, key = self_signed(tmp_path)
+    with (
+        behind_tls(server.ports["http"], certificate, key) as front,
+        watching(f"https://{LOGIN}@127.0.0.1:{front.port}/door/index.m3u8", ca_file=certificate) as status,
+    ):
+        until(lambda: status.read > 75, lambda: status)  # more than the first playlist holds
+        assert not status.faults
+        front.stop()
+        until(lambda: status.faults["unreachable"], lambda: status)
+        front.start()
+        expect_video(notebook, status)
+    assert capfd.readouterr().err == ""
+
+
+def test_a_playlist_cannot_send_the_login_elsewhere(tmp_path, video, watching, notebook):
+    logins = {}
+
+    class Files(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            logins[self.path] = self.headers["Authorization"]
+            if self.path.endswith("m3u8") and not logins[self.path].startswith("Digest"):
+                self.send_response(401)
+                self.send_header("WWW-Authenticate", 'Digest realm="camera", nonce="1", qop="auth"')
+                self.end_headers()
+            else:
+                super().do_GET()
+
+    certificate, key = self_signed(tmp_path)
+    with (
+        serving(partial(Files, directory=tmp_path)) as port,
+        behind_tls(port, certificate, key) as camera,
+        behind_tls(port, certificate, key) as other,
+    ):
+        ffmpeg(
+            "-i",
+            video,
+            "-c",
+            "copy",
+            "-hls_base_url",
+            f"https://127.0.0.1:{other.port}/",
+            tmp_path / "a.m3u8",
+        )
+        with watching(f"https://{LOGIN}@127.0.0.1:{camera.port}/a.m3u8", ca_file=certificate) as status:
+            expect_video(notebook, status)
+    assert logins["/a0.ts"] is None
+
+
+@pytest.mark.parametrize(("scheme", "port"), [("https", "http"), ("rtsps", "rtsp"), ("wheps", "whep")])
+def test_a_trusted_certificate_for_another_host_is_refused(server, watching, tmp_path, scheme, port):
+    certificate, key = self_signed(tmp_path, "127.0.0.2")
+    with (
+        behind_tls(server.ports[port], certificate, key) as front,
+        watching(f"{scheme}://{LOGIN}@127.0.0.1:{front.port}/door", ca_file=certificate) as status,
+    ):
+        assert until(lambda: status.fault or status.online) is not True
+        assert status.fault.cause == "tls"
 
 
 def test_certificate_checks_can_be_turned_off(server, watching, notebook):
@@ -142,14 +235,17 @@ def test_slow_analysis_costs_frames_but_not_the_connection(server, watching, not
     assert not status.faults
 
 
-def test_slow_decoding_skips_to_keyframes_and_is_still_analysed(server, watching, notebook, monkeypatch):
+def test_slow_decoding_skips_to_keyframes_and_analyses_what_follows(server, watching, notebook, monkeypatch):
     decode = ContainerFeed._decode
     monkeypatch.setattr(ContainerFeed, "_decode", lambda *given: time.sleep(0.16) or decode(*given))
     monkeypatch.setattr(backlog, "MAX_SECONDS", 0.8)
     with watching(server.url("door", login=LOGIN)) as status:
         until(lambda: status.undecoded)
-        analysed = status.analysed
-        until(lambda: status.analysed > analysed + 2)
+        skipped = status.undecoded
+        until(lambda: status.undecoded > skipped)
+        analysed, unanalysed = status.analysed, status.unanalysed
+        until(lambda: status.analysed > analysed + 8)
+        assert status.unanalysed == unanalysed
     assert not status.corrupt
 
 
@@ -170,12 +266,13 @@ class Mjpeg(BaseHTTPRequestHandler):
             time.sleep(0.1)
 
 
-def test_mjpeg_with_a_corrupt_frame_and_a_change_of_size(watching, notebook):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Mjpeg) as http:
-        threading.Thread(target=http.serve_forever, daemon=True).start()
-        with watching(f"http://127.0.0.1:{http.server_port}/video") as status:
+@pytest.mark.parametrize("scheme", ["http", "https"])
+def test_mjpeg_with_a_corrupt_frame_and_a_change_of_size(watching, notebook, tmp_path, scheme):
+    certificate, key = self_signed(tmp_path)
+    with serving(Mjpeg) as plain, behind_tls(plain, certificate, key) as front:
+        port = front.port if scheme == "https" else plain
+        with watching(f"{scheme}://127.0.0.1:{port}/video", ca_file=certificate) as status:
             until(lambda: status.faults["closed"], lambda: status)
-        http.shutdown()
     assert status.corrupt == 1
     assert list(dict.fromkeys(frame.pixels.size for frame in notebook.frames)) == [(161, 91), (101, 75)]
 

@@ -30,11 +30,11 @@ class MediaMtx(Process):
 
     def __init__(self, folder, login=None, digest=False):
         self._folder = folder
-        self.ports = {name: free_port() for name in ("rtsp", "rtsps", "http", "whep")}
+        self.ports = {name: free_port() for name in ("rtsp", "rtsps", "http", "whep", "ice")}
         self.certificate, key = self_signed(folder)
-        rtp, srtp = free_port() & ~1, free_port() & ~1
+        rtp, srtp = free_port(), free_port()
         addresses = {"rtsp": self.ports["rtsp"], "rtsps": self.ports["rtsps"], "hls": self.ports["http"]}
-        addresses |= {"webrtc": self.ports["whep"], "webrtcLocalUDP": free_port()}
+        addresses |= {"webrtc": self.ports["whep"], "webrtcLocalUDP": self.ports["ice"]}
         addresses |= {"rtp": rtp, "rtcp": rtp + 1, "srtp": srtp, "srtcp": srtp + 1}
         user, password = login or ("any", "")
         if login and not digest:  # hashed, it may hold any character

@@ -37,6 +37,15 @@ def _network_arguments(camera: Camera, url: Url) -> dict[str, Any]:
     elif ".m3u8" in url.path.lower():
         options["live_start_index"] = "-2"
         timeout = (_HLS_TIMEOUT, _HLS_TIMEOUT)
+        if url.scheme == "https":
+            from visitant.sources.secure_hls import SecureHls  # httpx is slow to import
+
+            options |= {"http_persistent": "0", "http_multiple": "0"}  # they need FFmpeg's own connections
+            return {
+                **SecureHls(camera, url, _HLS_TIMEOUT).arguments(),
+                "options": options,
+                "timeout": timeout,
+            }
     return {"file": url.reveal(), "options": options, "timeout": timeout}
 
 

@@ -1,7 +1,6 @@
 """WebRTC cameras, through WHEP. aiortc decodes, so each chunk is already a frame."""
 
 import asyncio
-import ssl
 import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -17,6 +16,7 @@ from visitant.config.camera import Camera
 from visitant.config.urls import Url
 from visitant.sources.faults import SourceError
 from visitant.sources.feed import FROZEN_AFTER, OPEN_TIMEOUT, Chunk, Feed
+from visitant.sources.http import check_status, client_for, explained
 
 _FIRST_FRAME_TIMEOUT = 70.0
 """A server may ignore the request for a keyframe, and some cameras send one a minute."""
@@ -28,12 +28,11 @@ _NO_CODEC = "no video in common; WebRTC here takes VP8, or H.264 without B-frame
 class WhepFeed(Feed):
     def __init__(self, camera: Camera, url: Url) -> None:
         super().__init__(camera)
-        self._http = httpx.Client(
+        self._http = client_for(
+            camera,
             auth=(url.username, url.password) if url.username else None,
             headers={"Authorization": f"Bearer {url.password}"} if url.password and not url.username else {},
-            verify=camera.verify_tls and ssl.create_default_context(cafile=camera.ca_file),
             timeout=OPEN_TIMEOUT,
-            trust_env=False,
         )
         self._session: httpx.URL | None = None
         self._runner = asyncio.Runner()
@@ -55,16 +54,11 @@ class WhepFeed(Feed):
             raise SourceError("unsupported", _NO_CODEC) from None
 
     def _post(self, endpoint: httpx.URL, offer: str) -> str:
-        try:
+        with explained():
             response = self._http.post(endpoint, content=offer, headers={"Content-Type": "application/sdp"})
-        except httpx.HTTPError as error:
-            raise SourceError("tls" if "SSL" in str(error) else "unreachable") from None
-        if response.status_code in (401, 403):
-            raise SourceError("login")
         if response.status_code in (400, 406, 415):
             raise SourceError("unsupported", _NO_CODEC)
-        if not response.is_success:
-            raise SourceError("not_found", detail=f"HTTP {response.status_code}")
+        check_status(response)
         session = endpoint.join(response.headers.get("Location", ""))
         if session != endpoint and session.netloc == endpoint.netloc:  # the login goes to no other host
             self._session = session
