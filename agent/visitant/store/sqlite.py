@@ -4,7 +4,8 @@ import os
 import sqlite3
 import stat
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Table, create_engine, event
@@ -14,6 +15,8 @@ from visitant.store.database import Database
 from visitant.store.faults import LOCKED, StoreError, explained
 
 BUSY_SECONDS = 10.0
+LOG_SECONDS = 60.0
+"""The write-ahead log keeps copies of deleted rows, so a write empties it if it is this old."""
 
 
 class SqliteDatabase(Database):
@@ -30,6 +33,28 @@ class SqliteDatabase(Database):
         )
         event.listen(engine, "connect", lambda connection, _: _configure(connection, busy_seconds))
         super().__init__(engine, str(path))
+        self._busy_seconds = busy_seconds
+        self._log_emptied = time.monotonic()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[Connection]:
+        with super()._transaction() as connection:
+            yield connection
+        if time.monotonic() - self._log_emptied > LOG_SECONDS:
+            with suppress(StoreError), self.read() as connection:  # the write itself has succeeded
+                self._empty_log_unless_busy(connection)
+
+    def _empty_log_unless_busy(self, connection: Connection) -> None:
+        connection.exec_driver_sql("PRAGMA busy_timeout=0")
+        try:
+            self._empty_log(connection)
+        finally:
+            connection.exec_driver_sql(f"PRAGMA busy_timeout={self._busy_seconds * 1000:.0f}")
+
+    def _empty_log(self, connection: Connection) -> None:
+        if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy:
+            raise StoreError(self.place, LOCKED)
+        self._log_emptied = time.monotonic()
 
     def _become_writer(self, connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -44,8 +69,7 @@ class SqliteDatabase(Database):
         with self.read() as connection:
             # secure_delete misses the copies that moving rows between pages leaves behind.
             connection.exec_driver_sql("VACUUM")
-            if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy:
-                raise StoreError(self.place, LOCKED)
+            self._empty_log(connection)
 
 
 def is_present(path: Path) -> bool:
