@@ -5,6 +5,7 @@ from collections import Counter
 
 from soak.faults import Faults
 from soak.rig import Rig
+from tests.support.agent import WEBRTC_ON_LOOPBACK
 from tests.support.disk import SmallDisk
 from tests.support.mediamtx import H264, MediaMtx, ffmpeg
 from tests.support.proxy import Proxy
@@ -12,7 +13,6 @@ from visitant.demo.video import make_video
 
 PASSWORD = "s0ak-s3cret"
 SCHEMES = ("rtsp",) * 5 + ("rtsps", "http", "whep")
-WEBRTC_ON_LOOPBACK = "import aioice.ice; aioice.ice.get_host_addresses = lambda **_: ['127.0.0.1']"
 
 
 def storm(folder, seconds, kills, chance):

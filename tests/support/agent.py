@@ -9,6 +9,9 @@ from tests.support.needs import free_port
 from tests.support.process import Process
 from tests.support.waiting import DEADLINE
 
+WEBRTC_ON_LOOPBACK = "import aioice.ice; aioice.ice.get_host_addresses = lambda **_: ['127.0.0.1']"
+"""A prelude. aiortc offers no loopback address of its own."""
+
 
 class RunningAgent(Process):
     """Needs the `cli` fixture, which points VISITANT_MODELS at the models. Its id is `box`.
@@ -24,8 +27,12 @@ class RunningAgent(Process):
         command = [sys.executable, "-c", code, "run", "--listen", f"127.0.0.1:{port}", *arguments]
         super().__init__(command, folder / f"agent-{port}.log", port)
 
-    def get(self, path):
-        return httpx.get(self.url + path, timeout=DEADLINE, trust_env=False)
+    def get(self, path, token=None):
+        return self.request("GET", path, token)
+
+    def request(self, method, path, token=None):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        return httpx.request(method, self.url + path, headers=headers, timeout=DEADLINE, trust_env=False)
 
     def metric(self, name, **labels):
         """The sum of the samples of visitant_<name> that have these labels."""

@@ -68,3 +68,8 @@ def traces(folder, *needles):
     """Those of the needles that are in any file under the folder."""
     content = b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
     return [each for each in needles if (each.encode() if isinstance(each, str) else each) in content]
+
+
+def pieces(blobs):
+    """Short runs of bytes from all over each, since a database splits a long value between its pages."""
+    return [blob[start : start + 24] for blob in blobs for start in range(64, len(blob) - 64, 400)]
