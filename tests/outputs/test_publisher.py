@@ -13,6 +13,7 @@ from tests.support.waiting import DEADLINE, until
 from visitant.config.settings import Settings
 from visitant.events import iso
 from visitant.outputs import client
+from visitant.outputs.home_assistant import HomeAssistant
 from visitant.outputs.publisher import Publisher
 from visitant.outputs.text import as_json, as_sentence
 from visitant.sources.status import CameraStatus
@@ -35,7 +36,9 @@ def listener(broker):
 
 
 def publisher_for(journal, mqtt):
-    return Publisher(Settings(agent="box", mqtt=mqtt), journal, {"door": CameraStatus(online=True)})
+    settings = Settings(agent="box", mqtt=mqtt)
+    home_assistant = HomeAssistant(settings, journal.forgetting, list, lambda event: None, print)
+    return Publisher(settings, journal, {"door": CameraStatus(online=True)}, (), home_assistant)
 
 
 @asynccontextmanager

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from visitant.errors import VisitantError
-from visitant.people.names import clean_id, clean_name, ids_for, printable
+from visitant.people.names import clean_id, clean_name, ids_for
+from visitant.text import printable
 
 
 @pytest.mark.parametrize(

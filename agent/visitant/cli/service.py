@@ -93,11 +93,17 @@ def watch(
 
 
 @commands.command()
-def demo(device: DeviceOption = None, config: ConfigOption = None) -> None:
+def demo(
+    stay: Annotated[
+        bool, typer.Option("--stay", help="Repeat the video until Ctrl-C, to look round the console.")
+    ] = False,
+    device: DeviceOption = None,
+    config: ConfigOption = None,
+) -> None:
     """See it work, with no camera, broker or configuration."""
     _exit_cleanly_on_sigterm()
     settings = prepare(config, device=device)
 
     from visitant.demo.show import run_demo
 
-    run_demo(settings)
+    run_demo(settings, stay)

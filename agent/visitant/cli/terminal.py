@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from visitant.people.names import printable
+from visitant.text import printable
 
 
 def say(line: str) -> None:

@@ -45,6 +45,8 @@ class Camera(View, Login):
     verify_tls: bool = True
     nvdec: bool = False
     """Decode on an NVIDIA GPU."""
+    loop: bool = False
+    """Play a file again and again, as a stand-in for a camera."""
 
     @property
     def source(self) -> Url | Path:

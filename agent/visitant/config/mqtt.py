@@ -25,10 +25,13 @@ def _prefix(text: str) -> str:
     return text
 
 
+Prefix = Annotated[str, AfterValidator(_prefix)]
+
+
 class Mqtt(Login):
     url: Annotated[Url, PlainValidator(_broker)] | None = None
     """mqtt:// or, for TLS, mqtts://. Without it the agent runs a broker of its own."""
-    prefix: Annotated[str, AfterValidator(_prefix)] = "visitant"
+    prefix: Prefix = "visitant"
     embedded_port: Annotated[int, Field(ge=1, le=65535)] = 1883
     """The agent's own broker listens on this port of 127.0.0.1."""
 

@@ -18,9 +18,11 @@ from pydantic_settings import (
 )
 
 from visitant.config.camera import MAX_CAMERAS, Camera, with_ids
+from visitant.config.home_assistant import HomeAssistant
 from visitant.config.ids import Id, id_from
 from visitant.config.login import UserPath, with_secret_from_file
 from visitant.config.mqtt import Mqtt
+from visitant.config.pictures import Pictures
 from visitant.config.problems import describe
 from visitant.config.recognition import Device, Recognition
 from visitant.config.section import Section
@@ -35,6 +37,10 @@ class History(Section):
     enabled: bool = True
     days: float = Field(default=30, gt=0, le=36500)
     """How long a visit is kept, and with it a person's `last_seen`."""
+    pictures: Pictures = "known"
+    """Whose visits keep their best face."""
+    picture_hours: float = Field(default=24, gt=0, le=720)
+    """How long the picture of a visit that is not `known` is kept."""
 
 
 class Outbox(Section):
@@ -76,6 +82,7 @@ class Settings(BaseSettings):
     mqtt: Mqtt = Mqtt()
     outbox: Outbox = Outbox()
     history: History = History()
+    home_assistant: HomeAssistant = HomeAssistant()
     recognition: Recognition = Recognition()
 
     @model_validator(mode="before")

@@ -23,6 +23,8 @@ _INTRODUCTION = f"""\
 This {SECONDS}-second video is synthetic: two public-domain portraits, moved about and at times blurred.
 Grace Hopper is enrolled from her portrait. The astronaut is not, and so is a stranger.
 """
+_STAYING = "It repeats until Ctrl-C, and then everything that the demo stored is deleted.\n"
+_ENDING = "To look round the console for longer than it lasts, run `visitant demo --stay`.\n"
 _NEXT = """
 Now with your own photos and camera:
   visitant enroll --name "Your Name" photo1.jpg photo2.jpg
@@ -38,7 +40,7 @@ def _free_ports() -> tuple[int, int]:
         return one.getsockname()[1], other.getsockname()[1]
 
 
-def _own_settings(user: Settings, folder: Path, video: Path) -> Settings:
+def _own_settings(user: Settings, folder: Path, video: Path, stay: bool) -> Settings:
     """Only the user's models and device count, so their state and broker are left alone."""
     broker_port, http_port = _free_ports()
     own = {
@@ -47,7 +49,8 @@ def _own_settings(user: Settings, folder: Path, video: Path) -> Settings:
         "device": user.device,
         "agent": "demo",
         "listen": f"127.0.0.1:{http_port}",
-        "cameras": [video],
+        "cameras": [{"url": video, "loop": stay}],
+        "history": {"pictures": "all"},  # so that the stranger can be taught
         "mqtt": f"mqtt://127.0.0.1:{broker_port}",
     }
     defaults = {
@@ -58,10 +61,10 @@ def _own_settings(user: Settings, folder: Path, video: Path) -> Settings:
 
 async def _play(resources: Resources) -> None:
     mqtt = resources.settings.mqtt
-    received: list[Event] = []
+    firsts: dict[str, Event] = {}
 
     def show(event: Event) -> None:
-        received.append(event)
+        firsts.setdefault(event.type, event)
         print(as_sentence(event), flush=True)
 
     subscriber = Subscriber(mqtt, show)
@@ -70,26 +73,26 @@ async def _play(resources: Resources) -> None:
         try:
             await subscriber.subscribed.wait()
             _say(f"Subscribed to {mqtt.prefix}/camera/+/event on {mqtt.broker}")
-            _say(f"Metrics are at http://{resources.settings.listen}/metrics\n")
+            _say(f"Metrics are at http://{resources.settings.listen}/metrics")
             await serve(resources)
             await asyncio.sleep(FAREWELL_SECONDS)
         finally:
             listening.cancel()
             await asyncio.wait([listening])
-    if decided := next((event for event in received if event.type == "decided"), None):
+    if decided := firsts.get("decided"):
         _say(f"\nEach line was an MQTT message like this one:\n{as_json(decided)}")
 
 
-def run_demo(user: Settings) -> None:
+def run_demo(user: Settings, stay: bool) -> None:
     with TemporaryDirectory(prefix="visitant-demo-") as folder:
         video = Path(folder) / "front-door.mp4"
         make_video(video)
-        with open_resources(_own_settings(user, Path(folder), video)) as resources:
+        with open_resources(_own_settings(user, Path(folder), video, stay)) as resources:
             applicant = Applicant("Grace Hopper", [File(HOPPER.photo.name, HOPPER.photo)])
             enrolment = enrol(resources.records, resources.engine, applicant, "demo")
             if enrolment.person_id is None:
                 raise VisitantError(f"the demo's portrait was left out: {enrolment.outcomes[0].reason}")
-            _say(_INTRODUCTION)
+            _say(_INTRODUCTION + (_STAYING if stay else _ENDING))
             logging.getLogger("visitant").setLevel(logging.WARNING)
             asyncio.run(_play(resources))
     _say(_NEXT)

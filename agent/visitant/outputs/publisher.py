@@ -3,15 +3,16 @@
 import asyncio
 import itertools
 import logging
-from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime, timedelta
+from collections.abc import Container, Iterable, Mapping
 
 import aiomqtt
 
 from visitant.config.ids import short_hash
 from visitant.config.settings import Settings
+from visitant.delivery import wire_form
 from visitant.events import Event
 from visitant.outputs.client import RETRY_SECONDS, broker_condition, client_for, stay_connected
+from visitant.outputs.home_assistant import HomeAssistant
 from visitant.outputs.retained import Retained
 from visitant.outputs.topics import Topics
 from visitant.sources.status import CameraStatus
@@ -20,14 +21,7 @@ from visitant.store.journal import Journal
 
 log = logging.getLogger(__name__)
 
-LATE_AFTER = timedelta(seconds=10)
 _IN_FLIGHT = 20
-
-
-def _wire_form(event: Event) -> str:
-    # A time in the future means that the clock was set back, and then the event's age is unknown.
-    late = abs(datetime.now(UTC) - event.time) > LATE_AFTER
-    return event.model_copy(update={"late": late}).model_dump_json()
 
 
 def _named_in(events: Iterable[Event]) -> set[str]:
@@ -35,7 +29,9 @@ def _named_in(events: Iterable[Event]) -> set[str]:
     return {person.id for pair in people for person in pair if person}
 
 
-async def _publish(client: aiomqtt.Client, messages: Iterable[tuple[str, str]], *, retain: bool) -> None:
+async def _publish(
+    client: aiomqtt.Client, messages: Iterable[tuple[str, str | bytes]], *, retain: bool
+) -> None:
     """Several at a time. Tasks start in the order given, and so the messages leave in it."""
     remaining = iter(messages)
     while batch := list(itertools.islice(remaining, _IN_FLIGHT)):
@@ -43,12 +39,21 @@ async def _publish(client: aiomqtt.Client, messages: Iterable[tuple[str, str]], 
 
 
 class Publisher:
-    def __init__(self, settings: Settings, journal: Journal, cameras: Mapping[str, CameraStatus]) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        journal: Journal,
+        cameras: Mapping[str, CameraStatus],
+        paused: Container[str],
+        home_assistant: HomeAssistant,
+    ) -> None:
         self.broker = broker_condition(settings.mqtt)
         self.published = 0
         self._settings = settings
         self._journal = journal
         self._cameras = cameras
+        self._paused = paused
+        self._home_assistant = home_assistant
         self._topics = Topics(settings.mqtt.prefix)
         self._work = asyncio.Event()
         self._heard: dict[str, bytes] = {}
@@ -75,14 +80,16 @@ class Publisher:
     async def _session(self) -> None:
         settings = self._settings
         status = self._topics.status(settings.agent)
-        retained = Retained(settings, self._journal, self._cameras)
+        retained = Retained(settings, self._journal, self._cameras, self._paused)
         # With a fixed identifier a new connection replaces a dead one, whose will then cannot come later.
         identifier = f"visitant-{settings.agent}-{short_hash(settings.mqtt.prefix)}"
         will = aiomqtt.Will(status, "offline", qos=1, retain=True)
         self._heard = {}
+        self._home_assistant.connected()
         async with client_for(settings.mqtt, identifier, will) as client, asyncio.TaskGroup() as tasks:
             listening = tasks.create_task(self._listen(client))
-            await client.subscribe([(topic, 0) for topic in retained.subscriptions])
+            topics = [*retained.subscriptions, *self._home_assistant.subscriptions]
+            await client.subscribe([(topic, 0) for topic in topics])
             # States first: `online` vouches for them, and a crash may have left them stale.
             await _publish(client, (await asyncio.to_thread(retained.camera_states)).items(), retain=True)
             await _publish(client, [(status, "online")], retain=True)
@@ -94,8 +101,11 @@ class Publisher:
 
     async def _listen(self, client: aiomqtt.Client) -> None:
         async for message in client.messages:
-            self._heard[message.topic.value] = message.payload
-            if message.retain:  # answering live messages too could start an argument with another agent
+            topic = message.topic.value
+            if not self._home_assistant.heard(topic, message.payload, message.retain):
+                self._heard[topic] = message.payload
+            # Answering live messages too could start an argument with another agent.
+            if message.retain or topic == self._home_assistant.birth:
                 self.review()
 
     async def _send_until_finished(self, client: aiomqtt.Client, retained: Retained) -> None:
@@ -112,7 +122,7 @@ class Publisher:
     async def _send(self, client: aiomqtt.Client, retained: Retained) -> None:
         batch = await asyncio.to_thread(self._journal.outbox.oldest, _IN_FLIGHT)
         events = batch.values()
-        await _publish(client, ((self._topics.event(e.camera), _wire_form(e)) for e in events), retain=False)
+        await _publish(client, ((self._topics.event(e.camera), wire_form(e)) for e in events), retain=False)
         if batch:
             self.published += len(batch)
             await asyncio.to_thread(self._journal.outbox.acknowledge, max(batch))
@@ -124,4 +134,9 @@ class Publisher:
         changes = await asyncio.to_thread(
             lambda: retained.heard(heard) | retained.last_seen(people) | retained.camera_states()
         )
+        if people is None:
+            await asyncio.to_thread(self._home_assistant.describe)
+            changes = self._home_assistant.changes() | changes
         await _publish(client, changes.items(), retain=True)
+        # Only now that the outbox has let go of them, so that none can fire an automation twice.
+        await _publish(client, self._home_assistant.verdicts(events), retain=False)

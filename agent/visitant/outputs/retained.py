@@ -1,6 +1,6 @@
 """What the retained topics should hold, against what the broker is known to hold."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Container, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
@@ -34,12 +34,19 @@ class Retained:
     The methods give payloads by topic, to be published; an empty one clears its topic. They block.
     """
 
-    def __init__(self, settings: Settings, journal: Journal, cameras: Mapping[str, CameraStatus]) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        journal: Journal,
+        cameras: Mapping[str, CameraStatus],
+        paused: Container[str],
+    ) -> None:
         self._agent = settings.agent
         self._topics = Topics(settings.mqtt.prefix)
         self._lifetime = timedelta(days=settings.history.days)
         self._journal = journal
         self._cameras = cameras
+        self._paused = paused
         self._states: dict[str, object] = {}
         self._held: dict[str, LastSeen] = {}
 
@@ -73,7 +80,7 @@ class Retained:
             state = CameraState(
                 agent=self._agent,
                 time=datetime.now(UTC),
-                status="online" if camera.online else "offline",
+                status="paused" if name in self._paused else "online" if camera.online else "offline",
                 visits=in_view.get(name, []),
             )
             if self._states.get(name) != (content := (state.status, state.visits)):

@@ -19,6 +19,16 @@ class Topics:
     def last_seen(self, person: str) -> str:
         return f"{self.prefix}/person/{person}/last_seen"
 
+    def verdict(self, camera: str) -> str:
+        """This and the next two are for Home Assistant."""
+        return f"{self.prefix}/camera/{camera}/verdict"
+
+    def picture(self, camera: str) -> str:
+        return f"{self.prefix}/camera/{camera}/picture"
+
+    def pause(self, camera: str) -> str:
+        return f"{self.prefix}/camera/{camera}/pause"
+
 
 def id_in(topic: str) -> str:
-    return topic.split("/")[-2]
+    return topic.rpartition("/")[0].rpartition("/")[2]

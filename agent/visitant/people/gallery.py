@@ -1,6 +1,7 @@
 """From the records to the gallery that the pipeline compares faces with."""
 
 import logging
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -24,11 +25,16 @@ class Enrolled(NamedTuple):
     owners: NDArray[np.intp]
     photo_ids: list[int]
 
+    def rows(self, photo_ids: Collection[int]) -> NDArray[np.intp]:
+        return np.flatnonzero(np.isin(self.photo_ids, list(photo_ids)))
+
+    def gallery(self, engine: Engine) -> Gallery:
+        return engine.build_gallery(self.members, self.embeddings, self.owners)
+
 
 def load_gallery(records: Records, engine: Engine) -> Gallery:
     """Read `records.revision()` before this, so that a change made meanwhile is noticed afterwards."""
-    enrolled = load_enrolled(records, engine)
-    return engine.build_gallery(enrolled.members, enrolled.embeddings, enrolled.owners)
+    return load_enrolled(records, engine).gallery(engine)
 
 
 def load_enrolled(records: Records, engine: Engine) -> Enrolled:

@@ -4,9 +4,11 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from visitant.errors import VisitantError
-from visitant.people.names import clean_name, ids_for, printable
+from visitant.people.names import clean_name, ids_for
 from visitant.store.people import PersonRecord, name_key
 from visitant.store.records import Records
+from visitant.store.visits import VisitRecord
+from visitant.text import printable
 
 
 class NotFound(VisitantError):
@@ -17,6 +19,12 @@ def require(records: Records, person_id: str) -> PersonRecord:
     if person := records.people.get(person_id):
         return person
     raise NotFound(f'Nobody has the id "{printable(person_id)}".')
+
+
+def require_visit(records: Records, visit_id: str) -> VisitRecord:
+    if visit := records.visits.get(visit_id):
+        return visit
+    raise NotFound("That visit is not in the history. It may have expired.")
 
 
 def find(records: Records, reference: str) -> PersonRecord:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from visitant.errors import VisitantError
 from visitant.store.people import name_key
+from visitant.text import printable
 
 MAX_NAME = 200
 MAX_ID = 64
@@ -16,11 +17,6 @@ MAX_ID = 64
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 _INVISIBLE = re.compile(r"[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _LATIN = re.compile(r"LATIN SMALL (?:LETTER|LIGATURE) (?:DOTLESS )?([A-Z]{1,2})\b")
-
-
-def printable(text: str) -> str:
-    """Text that cannot drive a terminal."""
-    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def clean_name(text: str) -> str:

@@ -28,7 +28,7 @@ class Concern:
 
 def review(engine: Engine, enrolled: Enrolled, photo_ids: Collection[int]) -> Iterator[Concern]:
     """At most one concern for each of those photos, judged against the whole gallery."""
-    wanted = np.flatnonzero(np.isin(enrolled.photo_ids, list(photo_ids)))
+    wanted = enrolled.rows(photo_ids)
     alike = engine.same_person * (1 + _PER_TENFOLD * math.log10(max(len(enrolled.members), 1)))
     vectors = unit(enrolled.embeddings)
     for start in range(0, len(wanted), _BATCH):
@@ -49,7 +49,7 @@ def review(engine: Engine, enrolled: Enrolled, photo_ids: Collection[int]) -> It
 
 def disputed(engine: Engine, enrolled: Enrolled) -> list[Member]:
     """People who are never named, because their photos show two faces with nothing to choose between."""
-    gallery = engine.build_gallery(enrolled.members, enrolled.embeddings, enrolled.owners)
+    gallery = enrolled.gallery(engine)
     return [gallery.members[index] for index in np.flatnonzero(gallery.disputed)]
 
 

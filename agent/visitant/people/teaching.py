@@ -4,7 +4,7 @@ from visitant.engine import Engine
 from visitant.errors import VisitantError
 from visitant.people import editing
 from visitant.people.crops import Sample, decode, keep, sample_of
-from visitant.people.lookup import NotFound, require, unused_id
+from visitant.people.lookup import require, require_visit, unused_id
 from visitant.people.names import clean_name
 from visitant.store.corrections import Added
 from visitant.store.records import Records
@@ -54,9 +54,7 @@ def undo(records: Records, visit_id: str, actor: str) -> None:
 
 
 def _ended(records: Records, visit_id: str) -> VisitRecord:
-    visit = records.visits.get(visit_id)
-    if visit is None:
-        raise NotFound("That visit is not in the history. It may have expired.")
+    visit = require_visit(records, visit_id)
     if visit.reason is None:
         raise VisitantError("That visit is still going on. Try again when it has ended.")
     return visit

@@ -3,7 +3,7 @@
 import logging
 
 from visitant.engine import Engine
-from visitant.people.gallery import load_gallery
+from visitant.people.gallery import Enrolled, load_enrolled
 from visitant.store.journal import Journal
 from visitant.store.records import Records
 
@@ -13,6 +13,9 @@ POLL_SECONDS = 0.5
 
 
 class GalleryKeeper:
+    enrolled: Enrolled
+    """What the gallery was built from, once it has been refreshed."""
+
     def __init__(self, records: Records, engine: Engine, journal: Journal) -> None:
         self._records = records
         self._engine = engine
@@ -26,7 +29,8 @@ class GalleryKeeper:
             return False
         # In this order the gallery is at least as new as the markers, and in use before they take effect.
         markers = self._records.erasures.after(self._journal.forgetting.latest)
-        self._engine.gallery = load_gallery(self._records, self._engine)
+        self.enrolled = load_enrolled(self._records, self._engine)
+        self._engine.gallery = self.enrolled.gallery(self._engine)
         self._journal.forgetting.apply(markers)
         self._revision = revision
         log.info("people enrolled: %d", len(self._engine.gallery))

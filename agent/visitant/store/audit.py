@@ -8,7 +8,16 @@ from visitant.store.database import Database
 from visitant.store.tables import audit, now
 
 Action = Literal[
-    "enroll", "import", "export", "rename", "merge", "ignore", "unignore", "remove_photo", "forget"
+    "enroll",
+    "import",
+    "export",
+    "export_visits",
+    "rename",
+    "merge",
+    "ignore",
+    "unignore",
+    "remove_photo",
+    "forget",
 ]
 
 

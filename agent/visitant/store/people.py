@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, func, or_, select, tuple_
 
+from visitant.events import Person
 from visitant.store import revision
 from visitant.store.database import Database
 from visitant.store.tables import aliases, audit, corrections, now, people, photos, visits
@@ -43,7 +44,7 @@ class People:
         return self._where(people.c.name_key == name_key(name))
 
     def page(
-        self, search: str = "", after: PersonRecord | None = None, limit: int | None = None
+        self, search: str = "", after: PersonRecord | Person | None = None, limit: int | None = None
     ) -> list[PersonRecord]:
         """In order of name. `search` is part of a name or an id; `after` ended the page before."""
         conditions = []

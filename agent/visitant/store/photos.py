@@ -77,10 +77,13 @@ class Photos:
             return owner
 
     def of(self, person_id: str, model: str | None = None) -> list[PhotoRecord]:
+        return self.of_all([person_id], model)
+
+    def of_all(self, person_ids: Collection[str], model: str | None = None) -> list[PhotoRecord]:
         query = (
             select(photos.c.id, photos.c.person_id, photos.c.created, embeddings.c.iconicity)
             .outerjoin_from(photos, embeddings, _embedded_by(model))
-            .where(photos.c.person_id == person_id)
+            .where(photos.c.person_id.in_(person_ids))
             .order_by(photos.c.id)
         )
         with self._database.read() as connection:

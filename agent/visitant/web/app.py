@@ -1,10 +1,21 @@
 """The HTTP application."""
 
+from functools import partial
+from pathlib import Path
 from typing import Protocol
 
 from fastapi import FastAPI, Response
-from fastapi.responses import JSONResponse
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
+
+from visitant.web.guard import Guard
+from visitant.web.headers import SafeHeaders
+from visitant.web.login import log_in
+from visitant.web.server import NO_TELEMETRY
+from visitant.web.site import Site
+
+_CONSOLE = Path(__file__).with_name("console")
 
 
 class Probes(Protocol):
@@ -19,12 +30,23 @@ def _answer(problems: list[str]) -> Response:
     return JSONResponse({"ok": not problems, "problems": problems}, status_code=503 if problems else 200)
 
 
-def create_app(probes: Probes, registry: CollectorRegistry) -> FastAPI:
+def _api(site: Site) -> FastAPI:
+    from visitant.web.api.app import create_api
+
+    return create_api(site)
+
+
+def create_app(probes: Probes, registry: CollectorRegistry, site: Site) -> FastAPI:
     app = FastAPI(
         title="Visitant",
         openapi_url=None,  # and with it the documentation pages, which load their scripts from a CDN
-        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        telemetry=NO_TELEMETRY,
     )
+    app.add_middleware(SafeHeaders)
+    app.mount("/api", Guard(site.records.tokens, partial(_api, site)))
+    app.mount("/console", StaticFiles(directory=_CONSOLE))
+    app.add_route("/", lambda request: FileResponse(_CONSOLE / "index.html"))
+    app.add_route("/login", partial(log_in, tokens=site.records.tokens), ["POST"])
 
     @app.get("/healthz")
     async def healthz() -> Response:

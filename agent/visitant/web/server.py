@@ -7,9 +7,12 @@ from contextlib import asynccontextmanager, contextmanager
 
 import uvicorn
 from fastapi import FastAPI
+from fastapi.telemetry import TelemetryConfig
 
 from visitant.config.urls import Address
 from visitant.errors import VisitantError
+
+NO_TELEMETRY = TelemetryConfig(tracing=False, metrics=False, logs=False, auto_configure=False)
 
 
 def listen_on(address: Address) -> socket.socket:
