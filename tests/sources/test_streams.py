@@ -1,8 +1,10 @@
 """Every kind of live source, against real servers."""
 
+import gc
 import ssl
 import threading
 import time
+import weakref
 from contextlib import contextmanager
 from functools import partial
 from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -224,6 +226,37 @@ def test_a_camera_that_is_down_at_first_then_freezes_then_reboots(tmp_path, vide
             server.start()
             with server.camera("door", video):
                 expect_video(notebook, status)
+
+
+def test_a_lost_connection_is_freed_without_the_garbage_collector(server, watching, notebook, monkeypatch):
+    feeds, chunks = weakref.WeakSet(), ContainerFeed.chunks
+    monkeypatch.setattr(ContainerFeed, "chunks", lambda feed: feeds.add(feed) or chunks(feed))
+    gc.disable()
+    try:
+        with (
+            Proxy(server.ports["rtsp"]) as link,
+            watching(f"rtsp://{LOGIN}@127.0.0.1:{link.port}/door") as status,
+        ):
+            expect_video(notebook, status)
+            assert feeds
+            link.stop()
+            until(lambda: status.faults["unreachable"])
+            assert not feeds
+    finally:
+        gc.enable()
+
+
+def test_corrupt_packets_are_counted_and_the_picture_returns(server, watching, notebook, caplog):
+    with (
+        Proxy(server.ports["rtsp"]) as link,
+        watching(f"rtsp://{LOGIN}@127.0.0.1:{link.port}/door") as status,
+    ):
+        expect_video(notebook, status)
+        link.garble = lambda data: data[:18] + data[18:40][::-1] + data[40:]
+        until(lambda: status.corrupt, lambda: status)
+        link.garble = bytes
+        expect_video(notebook, status)
+    assert "corrupt video" in caplog.text
 
 
 def test_slow_analysis_costs_frames_but_not_the_connection(server, watching, notebook):

@@ -14,6 +14,7 @@ from visitant.events import Event, Reason
 from visitant.sources.container import ContainerFeed
 from visitant.sources.faults import SourceError
 from visitant.sources.feed import Chunk, Feed
+from visitant.sources.memory import return_free_memory
 from visitant.sources.overload import BEHIND, Overload
 from visitant.sources.reader import Reader
 from visitant.sources.status import CameraStatus
@@ -63,10 +64,12 @@ class Watcher:
     def run(self) -> None:
         """Blocks until `stop`, or until a file ends. Raises only if the pipeline keeps failing."""
         while not self._stopping.is_set():
+            read = self.status.read
             try:
-                with closing(open_feed(self.camera, self._pipeline.every_frame)) as feed:
-                    self._follow(feed)
+                self._connect()
             except SourceError as fault:
+                # Their frames would keep the decoder, tens of megabytes, until a full garbage collection.
+                fault.__traceback__ = fault.__context__ = None
                 self._went_offline(fault)
             except Exception as error:
                 self._crashed(error)
@@ -74,6 +77,8 @@ class Watcher:
                 self._went_offline(None)
             if self.camera.is_file:
                 return
+            if self.status.read > read:
+                return_free_memory()
             self._stopping.wait(RETRY_SECONDS[min(self._attempts, len(RETRY_SECONDS) - 1)])
             self._attempts += 1
 
@@ -82,6 +87,10 @@ class Watcher:
         self._stopping.set()
         if reader := self._reader:
             reader.cancel()
+
+    def _connect(self) -> None:
+        with closing(open_feed(self.camera, self._pipeline.every_frame)) as feed:
+            self._follow(feed)
 
     def _follow(self, feed: Feed) -> None:
         reader = self._reader = Reader(feed, self.status, self._went_online)
@@ -100,7 +109,7 @@ class Watcher:
                 raise reader.error
             reason = "agent_stopped" if self._stopping.is_set() else "left"
         finally:
-            self.status.busy_since = None
+            self.status.busy_since = self._reader = None
             reader.cancel()
             try:
                 self._end_visits(reason)
