@@ -56,7 +56,13 @@ class Engine:
 
     def pipeline(self, camera: str, view: View | None = None, observer: Observer | None = None) -> Pipeline:
         announcer = Announcer(self._settings.agent, camera)
-        return Pipeline(self.vision, lambda: self.gallery, announcer, view or View(), Observer() if observer is None else observer)
+        return Pipeline(
+            self.vision,
+            lambda: self.gallery,
+            announcer,
+            view or View(),
+            Observer() if observer is None else observer,
+        )
 
     def portraits(self, image: Image) -> list[Portrait]:
         return self.vision.portraits(image)

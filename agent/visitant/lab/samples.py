@@ -21,7 +21,7 @@ from visitant.vision.align import align
 from visitant.vision.boxes import centre
 from visitant.vision.detector import Face
 from visitant.vision.frame import BgrPixels, Image, Region
-from visitant.vision.vision import Vision
+from visitant.vision.vision import CANDIDATE, Vision
 
 PICTURES = {".jpg", ".jpeg", ".png", ".webp", ".bmp"}
 Item = TypeVar("Item")
@@ -104,7 +104,8 @@ def central_face(vision: Vision, image: Image) -> Face | None:
     """In a labelled picture, the label belongs to the face in the middle."""
     height, width = image.shape[:2]
     pixels = BgrPixels(image)
-    faces = vision.search(pixels, Region(0, 0, width, height), 160 / max(width, height))
+    spots = vision.search(pixels, Region(0, 0, width, height), 160 / max(width, height))
+    faces = [spot for spot in spots if spot.score >= CANDIDATE]
     away = {
         face: abs(complex(*centre(face.box)) - complex(width, height) / 2) / face.box[3] for face in faces
     }

@@ -15,6 +15,14 @@ from onnx import TensorProto, helper, numpy_helper
 from visitant.vision.detector import STRIDES
 from visitant.vision.manifest import EmbedderFile
 
+CUDA_OPSET = 17
+"""CUDA kernels lag behind new opsets, and an operator without one silently runs on the CPU."""
+_UNCHANGED = {
+    *("Add", "BatchNormalization", "Cast", "Concat", "Conv", "Div", "Flatten", "Gather", "Gemm", "Identity"),
+    *("MaxPool", "Mul", "PRelu", "Relu", "Reshape", "Resize", "Sigmoid", "Sub", "Transpose"),
+}
+"""Operators that later opsets only added to."""
+
 
 class Graph:
     """An ONNX graph as a list of nodes and a dictionary of weights, which are easy to edit."""
@@ -114,6 +122,8 @@ def _give(graph: Graph, half: bool, *results: str) -> onnx.ModelProto:
     graph.outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
     if half:
         _fold_batch_norm(graph)
+        if {node.op_type for node in graph.nodes} <= _UNCHANGED and graph.opsets[0].version > CUDA_OPSET:
+            graph.opsets = [helper.make_opsetid("", CUDA_OPSET)]
         scales = {name for node in graph.nodes if node.op_type == "Resize" for name in node.input[1:]}
         for name, value in graph.weights.items():
             if value.dtype == np.float32 and name not in scales:

@@ -26,7 +26,7 @@ def load_vision(detector: ModelFile, embedder: EmbedderFile, folder: Path | None
     files = [detector, embedder]
     models = list(zip(files, locate(files, folder), strict=True))
     if runtimes_clash():
-        log.warning("onnxruntime and onnxruntime-gpu overwrite each other. Keep one: %s", GPU_INSTALL)
+        log.warning("onnxruntime and onnxruntime-gpu are both installed. Keep one: %s", GPU_INSTALL)
     why_not = "as asked"
     if device != "cpu":
         try:

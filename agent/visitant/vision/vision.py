@@ -16,8 +16,8 @@ FOLLOW_SIDE, FOLLOW_FACE = 96, 40
 """A tracked face is looked for in a window of this many pixels, scaled so that it is this high."""
 STUDY_SIDE, STUDY_FACE = 128, 80
 """The larger window that gives the landmarks for alignment."""
-CANDIDATE = 0.5
-"""The detector's score from which a spot is worth a closer look."""
+SPOT, CANDIDATE = 0.3, 0.5
+"""The detector's score from which a spot is worth a closer look, and from which that shows a face."""
 PHOTO_FACE = 0.75
 """The score, seen closely, from which a spot in a photo is a face."""
 PHOTO_SIDES = (640, 192)
@@ -40,7 +40,7 @@ class Vision:
     def search(self, pixels: Pixels, region: Region, scale: float) -> list[Face]:
         """Likely faces in a region, seen at that scale."""
         size = max(1, round(region.width * scale)), max(1, round(region.height * scale))
-        return self._detect(pixels, [region], size)[0]
+        return self._detect(pixels, [region], size, SPOT)[0]
 
     def follow(self, pixels: Pixels, boxes: Sequence[Box]) -> list[Face]:
         """The faces close to where some are expected. Neighbouring windows may each report the same one."""
@@ -77,10 +77,12 @@ class Vision:
             Portrait(whole_pixels(face.box, pixels.size), face.score, align(pixels, face)) for face in faces
         ]
 
-    def _detect(self, pixels: Pixels, regions: Sequence[Region], size: tuple[int, int]) -> list[list[Face]]:
+    def _detect(
+        self, pixels: Pixels, regions: Sequence[Region], size: tuple[int, int], threshold: float = CANDIDATE
+    ) -> list[list[Face]]:
         if not regions:
             return []
-        found = self.detector.detect([pixels.bgr(region, size) for region in regions], CANDIDATE)
+        found = self.detector.detect([pixels.bgr(region, size) for region in regions], threshold)
         return [
             [face.placed(at.left, at.top, at.width / size[0], at.height / size[1]) for face in faces]
             for at, faces in zip(regions, found, strict=True)

@@ -1,6 +1,6 @@
 """Where work can still change a verdict. Embedding one face costs as much as decoding four frames."""
 
-from visitant.identity.verdict import Seen
+from visitant.identity.verdict import STRANGER, Seen
 from visitant.vision.align import turn
 from visitant.visits.observer import Outcome
 from visitant.visits.visit import Glance, Visit
@@ -60,8 +60,8 @@ def _wait(visit: Visit, glance: Glance) -> float:
     elif not visit.announced:
         wait = 0.45 * (1 if glance.kept else min(visit.looks, 3))
     elif track.doubted:
-        return 1.0
-    elif verdict == "stranger":
+        return 1.7 if track.approaching else 1.0
+    elif verdict == "stranger" or (visit.evidence.frames >= 3 and visit.evidence.belief.enrolled < STRANGER):
         wait = 3.0
     elif track.height >= CLOSER * glance.height:
         return 0.3

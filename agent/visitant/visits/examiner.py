@@ -82,7 +82,7 @@ class Examiner:
         kept = look.template is not None
         if look.template:
             if not visit.announced:
-                visit = self._tracker.reunite(visit, look.template, frame.time)
+                visit = self._tracker.reunite(visit, look.template, look.iconicity, frame.time)
             with self._observer.stage("posterior"):
                 visit.evidence.add(look.direction, look.iconicity)
             visit.track.doubted = False

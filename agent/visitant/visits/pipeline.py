@@ -17,6 +17,8 @@ from visitant.visits.tracker import Tracker
 from visitant.visits.visit import Visit
 from visitant.visits.zones import Zones
 
+PLAIN_FACE = 0.88
+"""The detector's score from which a face that left without a usable view is a visit all the same."""
 PATIENCE = 1.0
 """Seconds that a visit's start waits for a good view, which may show that it continues an earlier one."""
 
@@ -110,7 +112,11 @@ class Pipeline:
     def _end(self, visits: list[Visit], reason: Reason, frame: Frame, zones: Zones) -> list[Event]:
         events = []
         for visit in visits:
-            if not visit.announced and visit.looks and _is_real(visit):  # it left while we waited
+            if (
+                not visit.announced
+                and _is_real(visit)
+                and (visit.evidence.frames or visit.track.best_score >= PLAIN_FACE)
+            ):
                 events.append(self._announcer.start(visit, frame, zones))
             if visit.announced:
                 events += self._announcer.end(visit, reason, frame, zones)

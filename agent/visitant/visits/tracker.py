@@ -20,14 +20,15 @@ HIDDEN = 4.0
 
 # Log likelihood ratios that a face and a visit are one person. They lie well above 0, because two
 # people under one camera and one light look more alike than the calibration's pairs do.
-SAME_ANYWHERE = 9.0
+SAME_ANYWHERE = 6.5
+NAMED_ANYWHERE = 9.0
 SAME_NEARBY = 4.5
 OTHER_IN_DOUBT = 4.5
 OTHER = 1.5
 PHOTO_ALLOWANCE = 6.5
 """How much less a face may resemble a photo than a frame from a moment ago."""
 POOR_ALLOWANCE = 3.0
-"""How much further the poorest face may stray before it counts as someone else's."""
+"""A poor face proves less, either way: up to this much more is asked of it."""
 
 
 class Tracker:
@@ -70,13 +71,15 @@ class Tracker:
         visit.track.abandon()
         return self.begin(frame, visit.track.face, visit.evidence.gallery)
 
-    def reunite(self, visit: Visit, look: Templates, time: float) -> Visit:
+    def reunite(self, visit: Visit, look: Templates, iconicity: float, time: float) -> Visit:
         """Given a good look at a face not yet announced: the earlier visit that it continues, or itself."""
         best, best_surplus = visit, 0.0
+        poverty = 2 * POOR_ALLOWANCE * max(0, 0.7 - iconicity)
         for earlier in self.missing_before(visit):
             nearby = _nearby(earlier, visit, time)
             if earlier.evidence.template is not None:
-                surplus = _likeness(earlier, look) - (SAME_NEARBY if nearby else SAME_ANYWHERE)
+                anywhere = NAMED_ANYWHERE if earlier.judgement.person else SAME_ANYWHERE
+                surplus = _likeness(earlier, look) - (SAME_NEARBY if nearby else anywhere) - poverty
             else:  # with no evidence yet, it has no name to pass on
                 surplus = 1e-3 if nearby and earlier.announced else 0.0
             if surplus > best_surplus:
@@ -132,10 +135,12 @@ def _likeness(visit: Visit, look: Templates) -> float:
 
 def _nearby(earlier: Visit, visit: Visit, time: float) -> bool:
     hidden = min(time - earlier.track.last_seen, 1.0)
+    if visit.track.height < 0.6 * earlier.track.height:  # someone further back, whom the first had hidden
+        return False
     return earlier.track.distance(visit.track.face.box, time) < REACH + WALK * hidden
 
 
 def _gone(visit: Visit, time: float) -> bool:
     track = visit.track
-    worth_waiting = visit.announced
+    worth_waiting = visit.announced or visit.evidence.frames > 0
     return not track.followed(time) and (not worth_waiting or time - track.last_seen > HIDDEN)
