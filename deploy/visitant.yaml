@@ -13,6 +13,7 @@ cameras:
 #    ca_file: camera.pem             # the certificate to trust for rtsps, https and wheps
 #    verify_tls: true
 #    nvdec: false                    # decode on an NVIDIA GPU
+#    loop: false                     # play a file again and again
 #    min_face: 40                    # the smallest face to follow, in pixels
 #    zones:                          # corners are fractions of the width and the height
 #      porch:
@@ -35,8 +36,16 @@ outbox:
 history:
   enabled: true         # false also turns off the last_seen topics
   days: 30
+  pictures: known       # whose visits keep their best face: none, known or all
+  picture_hours: 24     # how long that lasts when the visit is not a known person's
 
-listen: 127.0.0.1:8642  # /healthz, /readyz and /metrics
+home_assistant:
+  enabled: false
+  discovery_prefix: homeassistant
+  pause_switch: false   # lets whoever can publish to the broker pause a camera
+  pictures: none        # whose face is published with a verdict: none, known or all
+
+listen: 127.0.0.1:8642  # the console, the API, /healthz, /readyz and /metrics
 device: auto            # or cpu, or cuda
 
 # agent: hall-box                  # this agent's id; by default from the host name

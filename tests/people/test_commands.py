@@ -48,7 +48,7 @@ def test_enrolment_killed_halfway_leaves_whole_people_and_can_be_run_again(cli, 
 
     again = cli("enroll", folder)
     assert again.returncode == 0
-    assert "left out Ada_Lovelace/notes\\x1b[2J.txt: not a photo" in again.stdout
+    assert "left out Ada_Lovelace/notes\\u001b[2J.txt: not a photo" in again.stdout
     assert "Enrolled 3 photos of 1 person (id bob-bold); 3 already enrolled, 1 left out." in again.stdout
     assert enrolled(local) == {"Ada Lovelace": 3, "Bob [bold]": 3}
 

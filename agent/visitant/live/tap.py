@@ -37,19 +37,11 @@ class Tap:
     def __getattr__(self, name: str) -> Any:
         return getattr(self._pipeline, name)
 
-    @property
-    def watched(self) -> bool:
-        return time.monotonic() < self._watched_until
-
-    @property
-    def idle(self) -> bool:
-        """A source may skip an idle scene's frames, which a viewer would see as a frozen picture."""
-        return self._pipeline.idle and not self.watched
-
     def process(self, frame: Frame) -> list[Event]:
         events = self._pipeline.process(frame)
         self._count += 1
-        self._sight = Sight(self._count, frame.pixels, self._pipeline.in_view()) if self.watched else None
+        watched = time.monotonic() < self._watched_until
+        self._sight = Sight(self._count, frame.pixels, self._pipeline.in_view()) if watched else None
         return events
 
     def close(self, reason: Reason) -> list[Event]:

@@ -40,10 +40,8 @@ class Decoded(NamedTuple):
 
 def decode_photo(stream: BinaryIO, side: float) -> Decoded:
     """A JPEG is decoded only as finely as it takes for its longer side to have `side` pixels."""
-    PIL.Image.init()
-    stream.seek(0)
     try:
-        photo = PIL.Image.open(stream, formats=[name for name in _FORMATS if name in PIL.Image.OPEN])
+        photo = _open(stream)
         width, height = photo.size
         check_pixels(width, height)
         scale = side / max(width, height)
@@ -62,6 +60,22 @@ def decode_photo(stream: BinaryIO, side: float) -> Decoded:
         raise
     except Exception as error:  # each decoder has errors of its own for a damaged file
         raise Unusable(f"a damaged photo ({str(error).strip()})") from None
+
+
+def megapixels(stream: BinaryIO) -> float:
+    """From the header alone. 0 where that cannot be read, which decoding will then explain."""
+    try:
+        return math.prod(_open(stream).size) / 1e6
+    except PIL.Image.DecompressionBombError:
+        return math.inf
+    except Exception:
+        return 0
+
+
+def _open(stream: BinaryIO) -> PIL.Image.Image:
+    PIL.Image.init()
+    stream.seek(0)
+    return PIL.Image.open(stream, formats=[name for name in _FORMATS if name in PIL.Image.OPEN])
 
 
 def _unidentified(stream: BinaryIO) -> Unusable:

@@ -9,7 +9,7 @@ import numpy as np
 
 from visitant.engine import Descriptor, Engine
 from visitant.identity.gallery import AGREEMENT, Member
-from visitant.identity.vectors import unit
+from visitant.identity.vectors import Floats, unit
 from visitant.people.gallery import Enrolled
 
 _BATCH = 256
@@ -36,12 +36,15 @@ def review(engine: Engine, enrolled: Enrolled, photo_ids: Collection[int]) -> It
         iconicities = engine.iconicity(enrolled.embeddings[batch])
         for index, cosines, iconicity in zip(batch, vectors[batch] @ vectors.T, iconicities, strict=True):
             photo_id = enrolled.photo_ids[index]
-            theirs = np.flatnonzero(enrolled.owners == enrolled.owners[index])
-            own = float(cosines[theirs[theirs != index]].max()) if len(theirs) > 1 else None
-            cosines[theirs] = -1
-            nearest = cosines.argmax()
+            own = _best_own(enrolled, vectors, index)
+            cosines[enrolled.owners == enrolled.owners[index]] = -1
+            nearest = int(cosines.argmax())
             other = enrolled.members[enrolled.owners[nearest]]
-            if concern := _likeness(photo_id, own, float(cosines[nearest]), other, engine.same_person, alike):
+            nearests_own = _best_own(enrolled, vectors, nearest)
+            # A photo that is itself under the wrong name says nothing against this one.
+            astray = nearests_own is not None and nearests_own <= AGREEMENT * engine.same_person
+            rival = -1.0 if astray and own is not None else float(cosines[nearest])
+            if concern := _likeness(photo_id, own, rival, other, engine.same_person, alike):
                 yield concern
             elif engine.poor(Descriptor(enrolled.embeddings[index], float(iconicity))):
                 yield Concern(photo_id, "poor", "is too poor to recognise anyone by")
@@ -51,6 +54,12 @@ def disputed(engine: Engine, enrolled: Enrolled) -> list[Member]:
     """People who are never named, because their photos show two faces with nothing to choose between."""
     gallery = enrolled.gallery(engine)
     return [gallery.members[index] for index in np.flatnonzero(gallery.disputed)]
+
+
+def _best_own(enrolled: Enrolled, vectors: Floats, index: int) -> float | None:
+    """The photo's best cosine with its owner's other photos, if there are any."""
+    theirs = np.flatnonzero(enrolled.owners == enrolled.owners[index])
+    return float((vectors[theirs[theirs != index]] @ vectors[index]).max()) if len(theirs) > 1 else None
 
 
 def _likeness(

@@ -4,6 +4,7 @@ import logging
 
 from visitant.engine import Engine
 from visitant.people.gallery import Enrolled, load_enrolled
+from visitant.sources.memory import return_free_memory
 from visitant.store.journal import Journal
 from visitant.store.records import Records
 
@@ -33,5 +34,6 @@ class GalleryKeeper:
         self._engine.gallery = self.enrolled.gallery(self._engine)
         self._journal.forgetting.apply(markers)
         self._revision = revision
+        return_free_memory()
         log.info("people enrolled: %d", len(self._engine.gallery))
         return True

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Row, exists, false, or_, select, true, tuple_
 
 from visitant.errors import VisitantError
-from visitant.events import FrameCounts, Person, Reason, Verdict
+from visitant.events import FrameCounts, Person, Reason, Timestamp, Verdict
 from visitant.store.database import Database
 from visitant.store.tables import corrections, instant, milliseconds, now, people, pictures, visits
 
@@ -19,8 +19,8 @@ class VisitRecord:
     id: str
     agent: str
     camera: str
-    since: datetime
-    until: datetime
+    since: Timestamp
+    until: Timestamp
     """The time of its latest event."""
     verdict: Verdict
     person: Person | None

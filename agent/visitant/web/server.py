@@ -18,10 +18,13 @@ NO_TELEMETRY = TelemetryConfig(tracing=False, metrics=False, logs=False, auto_co
 def listen_on(address: Address) -> socket.socket:
     family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
     try:
-        return socket.create_server((address.host, address.port), family=family)
+        listener = socket.create_server((address.host, address.port), family=family)
     except OSError as error:
         cause = str(error.strerror).partition(" (")[0]
         raise VisitantError(f"cannot listen on {address} ({cause}); choose another with --listen") from None
+    # asyncio does not set this on such a socket's connections, and each answer would then wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 class _Server(uvicorn.Server):

@@ -8,7 +8,7 @@ from visitant.live.jpeg import jpeg
 from visitant.people.files import File, Unusable
 from visitant.people.identifying import Identified, identify
 from visitant.web.api.common import Model, TheSite, data_url, with_models
-from visitant.web.api.uploads import UPLOAD, Upload
+from visitant.web.api.uploads import UPLOAD, PhotoUpload
 
 router = APIRouter()
 
@@ -42,7 +42,7 @@ def _face(face: Identified, with_picture: bool) -> Face:
 
 
 @router.post("/identify", openapi_extra=UPLOAD)
-async def identify_picture(site: TheSite, body: Upload, pictures: bool = False) -> Faces:
+async def identify_picture(site: TheSite, body: PhotoUpload, pictures: bool = False) -> Faces:
     """Nothing is stored or published. A read-only token will do."""
     try:
         faces, size = await with_models(site, lambda: identify(site.engine, File("upload", body)))

@@ -13,7 +13,7 @@ from visitant.people.files import File
 from visitant.people.names import clean_id, clean_name
 from visitant.store.tokens import Token
 from visitant.web.api.common import MAX_NUMBER, Caller, Model, TheSite, change
-from visitant.web.api.uploads import UPLOAD, Upload
+from visitant.web.api.uploads import UPLOAD, PhotoUpload
 from visitant.web.site import Site
 
 router = APIRouter(prefix="/photos")
@@ -62,7 +62,9 @@ def enrol_examined(site: Site, caller: Token, whom: Whom, examined: Examined) ->
 
 
 @router.post("", openapi_extra=UPLOAD)
-async def enroll(site: TheSite, caller: Caller, whom: Annotated[PhotoOf, Query()], body: Upload) -> Enrolled:
+async def enroll(
+    site: TheSite, caller: Caller, whom: Annotated[PhotoOf, Query()], body: PhotoUpload
+) -> Enrolled:
     """Enrols one photo or short video."""
     file = File("upload", body, whom.face)
     return await change(

@@ -1,15 +1,21 @@
 """A file as a request's whole body. It is held in memory only, and two at a time."""
 
 import asyncio
+import io
 from collections.abc import AsyncIterator
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
+from visitant.people.images import megapixels
+from visitant.sources.memory import return_free_memory
 from visitant.web.api.common import TheSite
 
 MAX_MEGABYTES = 50
+MAX_MEGAPIXELS = 52
+"""Lower than the commands' limit, because here the memory to decode a photo is the running agent's."""
 SECONDS = 120
 UPLOAD = {
     "requestBody": {
@@ -26,7 +32,10 @@ async def _upload(request: Request, site: TheSite) -> AsyncIterator[bytes]:
         raise HTTPException(415, "Send the file as the whole body, as `curl --data-binary @FILE` does.")
     request.scope["limit"]["bytes"] = MAX_MEGABYTES * 1_000_000
     async with site.upload_slots:
-        yield await _body(request)
+        try:
+            yield await _body(request)
+        finally:
+            await run_in_threadpool(return_free_memory)
 
 
 async def _body(request: Request) -> bytes:
@@ -38,3 +47,14 @@ async def _body(request: Request) -> bytes:
 
 
 Upload = Annotated[bytes, Depends(_upload)]
+
+
+def _photo(body: Upload) -> bytes:
+    if megapixels(io.BytesIO(body)) > MAX_MEGAPIXELS:
+        raise HTTPException(
+            413, f"The photo is over the limit of {MAX_MEGAPIXELS} megapixels. Save it smaller."
+        )
+    return body
+
+
+PhotoUpload = Annotated[bytes, Depends(_photo)]

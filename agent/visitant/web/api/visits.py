@@ -6,35 +6,17 @@ from fastapi import APIRouter, Body, Depends, Query, Response
 from fastapi.responses import StreamingResponse
 from pydantic import AwareDatetime, Field
 
-from visitant.events import FrameCounts, Person, Reason, Timestamp, Verdict
+from visitant.events import Verdict
 from visitant.people import lookup, teaching
-from visitant.store.visits import VisitFilter
+from visitant.store.visits import VisitFilter, VisitRecord
 from visitant.web.api.common import ID, Caller, Model, PathId, TheSite, change, download
 from visitant.web.api.spreadsheet import visits_as_csv
-from visitant.web.site import Site
 
 router = APIRouter()
 
 
-class Visit(Model):
-    id: str
-    agent: str
-    camera: str
-    since: Timestamp
-    until: Timestamp
-    verdict: Verdict
-    person: Person | None
-    confidence: float | None
-    reason: Reason | None
-    """Null until it has ended."""
-    zones: tuple[str, ...]
-    frames: FrameCounts
-    has_picture: bool
-    corrected: bool
-
-
 class Visits(Model):
-    visits: list[Visit]
+    visits: list[VisitRecord]
     next: str | None
     """The `cursor` of the following page."""
 
@@ -66,10 +48,6 @@ async def _filter(
 Wanted = Annotated[VisitFilter, Depends(_filter)]
 
 
-def _require(site: Site, visit_id: str) -> Visit:
-    return Visit.model_validate(lookup.require_visit(site.records, visit_id))
-
-
 @router.get("/visits")
 def list_visits(
     site: TheSite, wanted: Wanted, cursor: str | None = None, limit: Annotated[int, Query(ge=1, le=1000)] = 50
@@ -88,8 +66,8 @@ def export_visits(site: TheSite, caller: Caller, wanted: Wanted) -> Response:
 
 
 @router.get("/visits/{visit_id}")
-def get_visit(site: TheSite, visit_id: PathId) -> Visit:
-    return _require(site, visit_id)
+def get_visit(site: TheSite, visit_id: PathId) -> VisitRecord:
+    return lookup.require_visit(site.records, visit_id)
 
 
 @router.get(
@@ -107,10 +85,10 @@ async def correct_visit(
     caller: Caller,
     visit_id: PathId,
     correction: Annotated[ThisIs | SomeoneNew | NotThem, Body(discriminator="lesson")],
-) -> Visit:
+) -> VisitRecord:
     """Replaces any correction before it. The first two lessons enrol the visit's picture."""
 
-    def teach() -> Visit:
+    def teach() -> VisitRecord:
         match correction:
             case ThisIs(person=person):
                 teaching.this_is(site.records, site.engine, visit_id, person, caller.id)
@@ -118,7 +96,7 @@ async def correct_visit(
                 teaching.this_is_someone_new(site.records, site.engine, visit_id, name, caller.id)
             case NotThem():
                 teaching.this_is_not_them(site.records, visit_id, caller.id)
-        return _require(site, visit_id)
+        return lookup.require_visit(site.records, visit_id)
 
     return await change(site, teach)
 

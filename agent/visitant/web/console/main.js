@@ -23,7 +23,9 @@ function showFrame(current) {
     h("a", { href: `#/${name}`, "aria-current": name === current && "page" }, icon(name), page.title),
   );
   document.querySelector("nav").replaceChildren(...links);
-  document.querySelector("#agent").textContent = session.token ? session.agent : "";
+  document.querySelector("#agent").textContent = session.token
+    ? `${session.agent} · ${session.device.toUpperCase()}`
+    : "";
   document.body.classList.toggle("read-only", session.token?.role !== "admin");
   document.title = session.token ? `${PAGES[current].title} · Visitant` : "Visitant";
 }
@@ -43,7 +45,8 @@ async function show() {
     content = await PAGES[name].render({ id, query: new URLSearchParams(query), signal, reload: show });
   } catch (error) {
     const retry = h("button", { onclick: show }, "Try again");
-    content = error.status === 401 ? loginPage(refusal) : empty("warning", "This page cannot be shown", error.message, retry);
+    content =
+      error.status === 401 ? loginPage(refusal) : empty("warning", "This page cannot be shown", error.message, retry);
   }
   if (signal.aborted) return;
   showFrame(name);

@@ -50,7 +50,11 @@ export function askPerson(title, { allowNew = false, except, suggestion = "" } =
           choice({ id: each.id, name: each.name }, portrait(each), name(each.name), h("small", {}, each.id)),
         ),
         newcomer &&
-          choice({ name: newcomer, new: true }, h("span", { class: "face" }, icon("add")), h("span", {}, "Someone new: ", name(newcomer))),
+          choice(
+            { name: newcomer, new: true },
+            h("span", { class: "face" }, icon("add")),
+            h("span", {}, "Someone new: ", name(newcomer)),
+          ),
         !others.length && !newcomer && h("p", { class: "muted" }, allowNew ? "Type their name." : "Nobody matches."),
       );
     }

@@ -1,6 +1,7 @@
 // Small parts that several pages show.
 import { apiUrl } from "./api.js";
 import { h } from "./dom.js";
+import { percent } from "./format.js";
 import { icon } from "./icons.js";
 
 const TOAST_MILLISECONDS = 8000;
@@ -9,6 +10,9 @@ const TOAST_MILLISECONDS = 8000;
 export const name = (text) => h("bdi", {}, text);
 
 export const badge = (kind, text) => h("span", { class: `badge ${kind}` }, text);
+
+export const confidenceBadge = ({ verdict, confidence }) =>
+  confidence !== null && badge(verdict, `${percent(confidence)} sure`);
 
 export const notice = (...content) => h("p", { class: "notice" }, icon("warning"), h("span", {}, content));
 
@@ -33,7 +37,9 @@ export const empty = (symbol, title, advice, ...actions) =>
 export const field = (label, control) => h("label", { class: "field" }, h("span", {}, label), control);
 
 export const face = (source, alt = "") =>
-  source ? h("img", { class: "face", src: source, alt, loading: "lazy" }) : h("span", { class: "face" }, icon("people"));
+  source
+    ? h("img", { class: "face", src: source, alt, loading: "lazy" })
+    : h("span", { class: "face" }, icon("people"));
 
 /** Their most iconic photo that has no warning. */
 export function portrait({ photos }) {
@@ -72,15 +78,19 @@ export function attempt(work) {
   };
 }
 
-export const button = (kind, content, work) => h("button", { type: "button", class: kind, onclick: attempt(work) }, content);
+export const button = (kind, content, work) =>
+  h("button", { type: "button", class: kind, onclick: attempt(work) }, content);
 
 export function fileButton(kind, content, attributes, chosen) {
   const input = h("input", { type: "file", hidden: true, ...attributes });
-  input.addEventListener("change", attempt(() => {
-    const files = [...input.files];
-    input.value = "";
-    return chosen(files);
-  }));
+  input.addEventListener(
+    "change",
+    attempt(() => {
+      const files = [...input.files];
+      input.value = "";
+      return chosen(files);
+    }),
+  );
   return [button(kind, content, () => input.click()), input];
 }
 

@@ -24,7 +24,11 @@ const ACTIONS = {
 
 async function createToken() {
   const label = h("input", { required: true, maxlength: 200, autofocus: true, placeholder: "Doorbell script" });
-  const role = h("select", {}, Object.entries(ROLES).map(([value, text]) => h("option", { value }, text)));
+  const role = h(
+    "select",
+    {},
+    Object.entries(ROLES).map(([value, text]) => h("option", { value }, text)),
+  );
   const wanted = await ask("New API token", (answer, cancel) =>
     form(
       {},
@@ -54,13 +58,22 @@ function tokenRow(token, reload) {
   return h(
     "li",
     {},
-    h("div", {}, h("div", { class: "badges" }, h("strong", {}, name(title)), badge("", ROLES[token.role])), h("small", {}, `${token.id} · ${when(token.created)}`)),
+    h(
+      "div",
+      {},
+      h("div", { class: "badges" }, h("strong", {}, name(title)), badge("", ROLES[token.role])),
+      h("small", {}, `${token.id} · ${when(token.created)}`),
+    ),
     !own && revoke,
   );
 }
 
 function auditRow({ time, actor, action, person_id: id, photos }) {
-  const subject = id ? h("a", { href: `#/people/${id}` }, id) : action.startsWith("export") ? "everyone, or someone since forgotten" : "someone";
+  const subject = id
+    ? h("a", { href: `#/people/${id}` }, id)
+    : action.startsWith("export")
+      ? "everyone, or someone since forgotten"
+      : "someone";
   const details = [when(time), `by ${actor}`, photos > 0 && counted(photos, "photo")].filter(Boolean);
   return h("li", {}, h("div", {}, h("span", {}, `${ACTIONS[action]} `, subject), h("small", {}, details.join(" · "))));
 }
@@ -80,19 +93,38 @@ export async function accessPage({ reload }) {
   const top = heading(
     "Access",
     "Who can use the console and the API, and what they changed",
-    h("a", { class: "button quiet", href: apiUrl("openapi.json"), download: "visitant-openapi.json" }, icon("download"), "OpenAPI"),
+    h(
+      "a",
+      { class: "button", href: apiUrl("openapi.json"), download: "visitant-openapi.json" },
+      icon("download"),
+      "OpenAPI",
+    ),
     button("", "Log out", () => api.delete("session").then(reload)),
     button("primary admin", [icon("add"), "New token"], () => createToken().then(reload)),
   );
   if (session.token.role !== "admin") {
-    return h("div", {}, top, empty("access", "This login is read-only", "To make changes, run visitant login where the agent runs."));
+    return h(
+      "div",
+      {},
+      top,
+      empty("access", "This login is read-only", "To make changes, run visitant login where the agent runs."),
+    );
   }
   const [tokens, log] = await Promise.all([api.get("tokens"), auditLog()]);
-  const list = h("ul", { class: "card rows" }, tokens.map((token) => tokenRow(token, reload)));
+  const list = h(
+    "ul",
+    { class: "card rows" },
+    tokens.map((token) => tokenRow(token, reload)),
+  );
   return h(
     "div",
     {},
     top,
-    h("div", { class: "halves" }, h("section", {}, h("h3", {}, "Tokens and logins"), list), h("section", {}, h("h3", {}, "Audit log"), log)),
+    h(
+      "div",
+      { class: "halves" },
+      h("section", {}, h("h3", {}, "Tokens and logins"), list),
+      h("section", {}, h("h3", {}, "Audit log"), log),
+    ),
   );
 }

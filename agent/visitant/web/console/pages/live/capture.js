@@ -36,7 +36,9 @@ export async function capturePanel(camera, visit, pageSignal, finished) {
       if (!person) return;
       const saved = await api.post(`${path}/enroll`, whom(person));
       const link = h("a", { href: `#/people/${saved.person.id}` }, "Show");
-      toast(["Enrolled ", counted(saved.photos.length, "photo"), " of ", name(saved.person.name), "."], { action: link });
+      toast(["Enrolled ", counted(saved.photos.length, "photo"), " of ", name(saved.person.name), "."], {
+        action: link,
+      });
       finish();
     } finally {
       naming = false;
@@ -52,10 +54,19 @@ export async function capturePanel(camera, visit, pageSignal, finished) {
     const text = ADVICE[progress.advice === "good" && kept.length === wanted ? "enough" : progress.advice];
     refill(advice, text, () => text);
     advice.classList.toggle("good", progress.advice === "good");
-    refill(slots, kept.map((each) => each.iconicity), () =>
-      Array.from({ length: wanted }, (_, index) => h("li", { class: kept[index] && "kept" }, face(kept[index]?.picture), kept[index]?.iconicity.toFixed(2))),
+    refill(
+      slots,
+      kept.map((each) => each.iconicity),
+      () =>
+        Array.from({ length: wanted }, (_, index) =>
+          h("li", { class: kept[index] && "kept" }, face(kept[index]?.picture), kept[index]?.iconicity.toFixed(2)),
+        ),
     );
-    refill(likeness, resembles, () => resembles && notice("This looks like ", name(resembles.name), ", who is enrolled already."));
+    refill(
+      likeness,
+      resembles,
+      () => resembles && notice("This looks like ", name(resembles.name), ", who is enrolled already."),
+    );
     save.disabled = !kept.length;
   }
 

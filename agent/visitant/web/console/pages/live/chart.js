@@ -7,7 +7,9 @@ const PLOT = { left: 40, right: 332, top: 8, bottom: 112 };
 
 function seriesOf(looks) {
   const candidates = looks.flatMap((look) => look.candidates).sort((a, b) => b.probability - a.probability);
-  const names = new Map(candidates.filter((each, index) => !index || each.probability > 0.05).map(({ person }) => [person.id, person.name]));
+  const names = new Map(
+    candidates.filter((each, index) => !index || each.probability > 0.05).map(({ person }) => [person.id, person.name]),
+  );
   const people = [...names].slice(0, 3).map(([id, label], index) => ({
     label,
     kind: ["known", "second", "third"][index],
@@ -34,10 +36,14 @@ export function posteriorChart(looks) {
       "g",
       { class: kind },
       svg("polyline", { points: looks.map((look, index) => `${x(look.seconds)},${y(values[index])}`).join(" ") }),
-      looks.map((look, index) => svg("circle", { cx: x(look.seconds), cy: y(values[index]), r: 3, class: !look.kept && "hollow" })),
+      looks.map((look, index) =>
+        svg("circle", { cx: x(look.seconds), cy: y(values[index]), r: 3, class: !look.kept && "hollow" }),
+      ),
     ),
   );
-  const legend = series.map((each) => h("li", { class: each.kind }, name(each.label), h("b", {}, percent(each.values.at(-1)))));
+  const legend = series.map((each) =>
+    h("li", { class: each.kind }, name(each.label), h("b", {}, percent(each.values.at(-1)))),
+  );
   return h(
     "figure",
     { class: "chart" },

@@ -1,5 +1,5 @@
 // One camera large, the others small, and beside them the chosen visit's evidence or its enrolment.
-import { api, repeat, session } from "../../lib/api.js";
+import { api, repeat } from "../../lib/api.js";
 import { fill, h, refill, syncByVisit } from "../../lib/dom.js";
 import { clock, sentence, who } from "../../lib/format.js";
 import { icon } from "../../lib/icons.js";
@@ -30,8 +30,15 @@ function problems(signal) {
   return element;
 }
 
+/** With none chosen, the panel stays with a face while it is in view, so that no click lands on a newcomer. */
+function followed({ visits, frame }, before) {
+  const inView = visits.filter(({ visit }) => frame?.faces.some((face) => face.visit === visit));
+  const same = ({ visit }) => visit === before?.visit;
+  return inView.find(same) ?? inView[0] ?? visits.find(same) ?? visits[0];
+}
+
 function watch(camera, signal) {
-  let visits = [];
+  let shown = null;
   let chosen = null;
   let number = null;
   let capturing = false;
@@ -55,31 +62,47 @@ function watch(camera, signal) {
   async function step() {
     const size = stage.element.clientWidth * devicePixelRatio > 1100 ? 1280 : 960;
     const live = await api.get(`cameras/${camera.id}/live`, { after: number, size });
-    ({ camera, visits } = live);
+    camera = live.camera;
     number = live.frame?.number;
-    const shown = visits.find((each) => each.visit === chosen) ?? visits.find((each) => each.type !== "ended") ?? visits[0];
+    shown = live.visits.find((each) => each.visit === chosen) ?? followed(live, shown);
     await stage.show(live, shown?.visit);
     if (!capturing) evidence.show(shown);
     const paused = camera.status === "paused";
     refill(status, camera.status, () => badge(camera.status, sentence(camera.status).slice(0, -1)));
     refill(pause, paused, () => (paused ? [icon("play"), "Resume"] : [icon("pause"), "Pause"]));
-    syncByVisit(recent, visits, ({ visit }) => h("button", { onclick: () => choose(chosen === visit ? null : visit) }), (chip, event) => {
-      chip.className = event.verdict;
-      chip.setAttribute("aria-pressed", event === shown);
-      refill(chip, event.id + who(event), () => [name(who(event)), h("small", {}, event.type === "ended" ? clock(event.since) : "in view")]);
-    });
+    syncByVisit(
+      recent,
+      live.visits,
+      ({ visit }) => h("button", { onclick: () => choose(chosen === visit ? null : visit) }),
+      (chip, event) => {
+        chip.className = event.verdict;
+        chip.setAttribute("aria-pressed", event === shown);
+        refill(chip, event.id + who(event), () => [
+          name(who(event)),
+          h("small", {}, event.type === "ended" ? clock(event.since) : "now"),
+        ]);
+      },
+    );
   }
 
   repeat(signal, FRAME_MILLISECONDS, step, (error) => stage.cover("warning", "No connection", error.message));
-  const source = `Recognising on the ${session.device === "cpu" ? "CPU" : "GPU"} · ${camera.source.replace(/^\/.*\//, "")}`;
-  return { top: heading([camera.id, status], source, pause), picture: [stage.element, recent], side };
+  return {
+    top: heading([camera.id, status], camera.source.replace(/^\/(?!dev\/).*\//, ""), pause),
+    picture: [stage.element, recent],
+    side,
+  };
 }
 
 export async function livePage({ id, signal }) {
   const cameras = await api.get("cameras");
   if (!cameras.length) {
     const command = h("pre", {}, "visitant run rtsp://user:password@camera/stream");
-    return empty("live", "No cameras yet", "Start the agent with a camera's address, or list your cameras in its configuration.", command);
+    return empty(
+      "live",
+      "No cameras yet",
+      "Start the agent with a camera's address, or list your cameras in its configuration.",
+      command,
+    );
   }
   const camera = cameras.find((each) => each.id === id) ?? cameras[0];
   const others = cameras.filter((each) => each !== camera);

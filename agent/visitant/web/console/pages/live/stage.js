@@ -6,7 +6,12 @@ import { empty, name } from "../../lib/widgets.js";
 function place(box, face, [width, height]) {
   const [x, y, w, tall] = face.box;
   const share = (part, whole) => `${(100 * part) / whole}%`;
-  Object.assign(box.style, { left: share(x, width), top: share(y, height), width: share(w, width), height: share(tall, height) });
+  Object.assign(box.style, {
+    left: share(x, width),
+    top: share(y, height),
+    width: share(w, width),
+    height: share(tall, height),
+  });
   box.className = `box ${face.verdict}`;
   box.classList.toggle("high", y < 0.08 * height);
   box.classList.toggle("far-right", x > 0.7 * width);
@@ -28,8 +33,10 @@ export function createStage(choose) {
   }
 
   async function show({ camera, frame: latest }, chosen) {
-    if (camera.status === "paused") return cover("pause", "Paused", "The stream is closed, and nobody is being recognised.");
-    if (camera.fault) return cover("warning", "The camera is offline", `${sentence(camera.fault)} The agent keeps trying.`);
+    if (camera.status === "paused")
+      return cover("pause", "Paused", "The stream is closed, and nobody is being recognised.");
+    if (camera.fault)
+      return cover("warning", "The camera is offline", `${sentence(camera.fault)} The agent keeps trying.`);
     if (!latest) return frame.hidden && cover("live", "Waiting for video", "The camera has not sent a picture yet.");
     picture.src = latest.picture;
     await picture.decode();

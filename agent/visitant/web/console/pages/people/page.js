@@ -23,7 +23,9 @@ function card(person) {
         { class: "badges" },
         badge(person.photos.length ? "" : "stranger", counted(person.photos.length, "photo")),
         person.ignored && badge("", "Ignored"),
-        person.disputed ? badge("offline", "Never named") : warnings > 0 && badge("stranger", counted(warnings, "warning")),
+        person.disputed
+          ? badge("offline", "Never named")
+          : warnings > 0 && badge("stranger", counted(warnings, "warning")),
       ),
     ),
   );
@@ -41,7 +43,13 @@ function results(page, search) {
 
 function searchable(first) {
   const list = h("div", {}, results(first, ""));
-  const input = h("input", { type: "search", class: "search", placeholder: "Search by name or id", "aria-label": "Search people", maxlength: 200 });
+  const input = h("input", {
+    type: "search",
+    class: "search",
+    placeholder: "Search by name or id",
+    "aria-label": "Search people",
+    maxlength: 200,
+  });
   input.addEventListener("input", async () => {
     const search = input.value;
     const page = await api.get("people", { search }).catch((error) => toast(error.message, { failed: true }));
@@ -60,11 +68,16 @@ export async function peoplePage(context) {
   const importer = fileButton("admin", [icon("upload"), "Import"], { accept: ".zip" }, async ([file]) => {
     toast("Importing…");
     const imported = await api.post("archive", file);
-    const photos = counted(imported.reduce((sum, each) => sum + each.added, 0), "new photo");
+    const photos = counted(
+      imported.reduce((sum, each) => sum + each.added, 0),
+      "new photo",
+    );
     toast(`Imported ${counted(imported.filter((each) => each.id).length, "person", "people")}, with ${photos}.`);
     context.reload();
   });
-  const exporter = first.total > 0 && h("a", { class: "button admin", href: apiUrl("archive"), download: true }, icon("download"), "Export");
+  const exporter =
+    first.total > 0 &&
+    h("a", { class: "button admin", href: apiUrl("archive"), download: true }, icon("download"), "Export");
   const nobody = empty(
     "people",
     "Nobody is enrolled yet",
@@ -74,7 +87,13 @@ export async function peoplePage(context) {
   );
   return dropZone(
     add,
-    heading("People", `${counted(first.total, "person", "people")} enrolled`, importer, exporter, first.total > 0 && photoButton("Add photos", add)),
+    heading(
+      "People",
+      `${counted(first.total, "person", "people")} enrolled`,
+      importer,
+      exporter,
+      first.total > 0 && photoButton("Add photos", add),
+    ),
     first.total ? searchable(first) : nobody,
   );
 }

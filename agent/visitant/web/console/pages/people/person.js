@@ -22,7 +22,12 @@ function photoCard({ id, iconicity: score, concern }, reload) {
     score !== null && iconicity(score),
     concern && [
       badge("stranger", CONCERNS[concern.kind]),
-      h("small", {}, `It ${concern.message}. `, concern.resembles && h("a", { href: `#/people/${concern.resembles}` }, "Compare")),
+      h(
+        "small",
+        {},
+        `It ${concern.message}. `,
+        concern.resembles && h("a", { href: `#/people/${concern.resembles}` }, "Compare"),
+      ),
     ],
     remove,
   );
@@ -42,13 +47,22 @@ function changes(person, reload) {
   }
   async function merge() {
     const into = await askPerson("Merge into whom?", { except: person.id });
-    const consequence = into && [name(into.name), " gets the photos and visits of ", name(person.name), ". This cannot be undone."];
+    const consequence = into && [
+      name(into.name),
+      " gets the photos and visits of ",
+      name(person.name),
+      ". This cannot be undone.",
+    ];
     if (!into || !(await confirm("Merge these two?", consequence, "Merge"))) return;
     await api.post(`${path}/merge`, { into: into.id });
     location.hash = `#/people/${into.id}`;
   }
   async function forget() {
-    const consequence = ["This erases ", name(person.name), `, with ${counted(person.photos.length, "photo")} and all their visits. It cannot be undone.`];
+    const consequence = [
+      "This erases ",
+      name(person.name),
+      `, with ${counted(person.photos.length, "photo")} and all their visits. It cannot be undone.`,
+    ];
     if (!(await confirm("Forget this person?", consequence, "Forget"))) return;
     toast("Erasing…");
     await api.delete(path);
@@ -56,12 +70,20 @@ function changes(person, reload) {
     location.hash = "#/people";
   }
 
-  const exporter = h("a", { class: "button", href: apiUrl("archive", { person: person.id }), download: true }, "Export");
+  const exporter = h(
+    "a",
+    { class: "button", href: apiUrl("archive", { person: person.id }), download: true },
+    "Export",
+  );
   return h(
     "ul",
     { class: "card rows admin" },
     row("Name", "Their id stays, so automations keep working.", button("", "Rename", rename)),
-    row("Ignore", "Their visits stay uncertain: neither named nor a stranger's.", button("", person.ignored ? "Stop ignoring" : "Ignore", () => patch({ ignored: !person.ignored }))),
+    row(
+      "Ignore",
+      "Their visits stay uncertain: neither named nor a stranger's.",
+      button("", person.ignored ? "Stop ignoring" : "Ignore", () => patch({ ignored: !person.ignored })),
+    ),
     row("Merge", "For someone who was enrolled twice.", button("", "Merge", merge)),
     row("Export", "All that is held about them, as a ZIP.", exporter),
     row("Forget", "Erase their photos, embeddings and visits.", button("danger", "Forget", forget)),
@@ -73,13 +95,30 @@ export async function personPage({ id, reload }) {
   const add = (files) => addPhotos(files, person).then(reload);
   const visits = h("a", { class: "button", href: `#/visits?person=${person.id}` }, icon("visits"), "Visits");
   const photos = person.photos.length
-    ? h("ul", { class: "photos" }, person.photos.map((photo) => photoCard(photo, reload)))
+    ? h(
+        "ul",
+        { class: "photos" },
+        person.photos.map((photo) => photoCard(photo, reload)),
+      )
     : empty("people", "No photos", "They cannot be recognised without one. Drop some here.");
   return dropZone(
     add,
     h("a", { class: "back", href: "#/people" }, icon("back"), "People"),
-    heading([name(person.name), person.ignored && badge("", "Ignored")], `${person.id} · ${lastSeen(person)}`, visits, photoButton("Add photos", add)),
-    person.disputed && notice("They are never named, because their photos show different faces. Remove the wrong ones, or add more of the right one."),
-    h("div", { class: "profile" }, h("section", {}, h("h3", {}, "Photos and their iconicity"), photos), changes(person, reload)),
+    heading(
+      [name(person.name), person.ignored && badge("", "Ignored")],
+      `${person.id} · ${lastSeen(person)}`,
+      visits,
+      photoButton("Add photos", add),
+    ),
+    person.disputed &&
+      notice(
+        "They are never named, because their photos show different faces. Remove the wrong ones, or add more of the right one.",
+      ),
+    h(
+      "div",
+      { class: "profile" },
+      h("section", {}, h("h3", {}, "Photos and their iconicity"), photos),
+      changes(person, reload),
+    ),
   );
 }

@@ -14,7 +14,9 @@ const askFace = (file, faces, person) =>
     h(
       "div",
       { class: "faces" },
-      faces.map((each, index) => h("button", { onclick: () => answer(index + 1) }, face(each.picture, `Face ${index + 1} from the left`))),
+      faces.map((each, index) =>
+        h("button", { onclick: () => answer(index + 1) }, face(each.picture, `Face ${index + 1} from the left`)),
+      ),
     ),
     footer(cancel),
   ]);
@@ -40,7 +42,9 @@ const report = (added, refused) =>
 
 /** Asks who they show unless `person` is given. Resolves with the person, if they are now enrolled. */
 export async function addPhotos(files, person) {
-  person ??= await askPerson(files.length > 1 ? "Who is in these photos?" : "Who is in this photo?", { allowNew: true });
+  person ??= await askPerson(files.length > 1 ? "Who is in these photos?" : "Who is in this photo?", {
+    allowNew: true,
+  });
   if (!person) return null;
   const refused = [];
   let added = 0;
@@ -67,7 +71,9 @@ export function dropZone(add, ...content) {
   const zone = h("div", { class: "drop-zone" }, content);
   if (session.token.role !== "admin") return zone;
   const drop = attempt(add);
-  zone.addEventListener("dragover", (event) => zone.classList.toggle("over", event.dataTransfer.types.includes("Files")));
+  zone.addEventListener("dragover", (event) =>
+    zone.classList.toggle("over", event.dataTransfer.types.includes("Files")),
+  );
   zone.addEventListener("dragleave", () => zone.classList.remove("over"));
   zone.addEventListener("drop", ({ dataTransfer: { files } }) => {
     zone.classList.remove("over");

@@ -17,7 +17,8 @@ const instant = (local) => (Date.parse(local) ? new Date(local).toISOString() : 
 
 function nothing(filtered) {
   if (filtered) return empty("visits", "No visits match", "Try a longer time, or fewer filters.");
-  if (!session.history.enabled) return empty("visits", "The history is off", "Set history.enabled to true to record visits.");
+  if (!session.history.enabled)
+    return empty("visits", "The history is off", "Set history.enabled to true to record visits.");
   const live = h("a", { class: "button", href: "#/live" }, icon("live"), "Watch live");
   return empty("visits", "No visits yet", "Walk past a camera, and the visit appears here.", live);
 }
@@ -29,7 +30,15 @@ function filterBar(filters, cameras, person, changed) {
     return control;
   };
   const select = (key, options) =>
-    bound(key, h("select", {}, h("option", { value: "" }, "Any"), options.map(([value, label]) => h("option", { value }, label))));
+    bound(
+      key,
+      h(
+        "select",
+        {},
+        h("option", { value: "" }, "Any"),
+        options.map(([value, label]) => h("option", { value }, label)),
+      ),
+    );
   const chooser = button("select", name(person?.name ?? "Anyone"), async () => {
     const chosen = await askPerson("Whose visits?");
     if (!chosen) return;
@@ -41,7 +50,13 @@ function filterBar(filters, cameras, person, changed) {
     "div",
     { class: "filters", role: "search" },
     field("Person", chooser),
-    field("Camera", select("camera", [...ids].map((id) => [id, id]))),
+    field(
+      "Camera",
+      select(
+        "camera",
+        [...ids].map((id) => [id, id]),
+      ),
+    ),
     field("Verdict", select("verdict", Object.entries(VERDICTS))),
     field("From", bound("start", h("input", { type: "datetime-local" }))),
     field("Until", bound("end", h("input", { type: "datetime-local" }))),
@@ -50,7 +65,10 @@ function filterBar(filters, cameras, person, changed) {
 
 export async function visitsPage({ query, reload }) {
   const filters = Object.fromEntries(query);
-  const [cameras, person] = await Promise.all([api.get("cameras"), filters.person && api.get(`people/${encodeURIComponent(filters.person)}`)]);
+  const [cameras, person] = await Promise.all([
+    api.get("cameras"),
+    filters.person && api.get(`people/${encodeURIComponent(filters.person)}`),
+  ]);
   const results = h("div");
   const csv = h("a", { class: "button", download: true }, icon("download"), "Export CSV");
   const clear = button("quiet", "Clear filters", () => (history.replaceState(null, "", "#/visits"), reload()));
@@ -80,5 +98,11 @@ export async function visitsPage({ query, reload }) {
   const { enabled, days, pictures } = session.history;
   const kept = enabled && `Kept for ${counted(days, "day")}. ${PICTURES[pictures]}`;
   const refresh = button("", "Refresh", load);
-  return h("div", {}, heading("Visits", kept, clear, refresh, csv), filterBar(filters, cameras, person, changed), results);
+  return h(
+    "div",
+    {},
+    heading("Visits", kept, clear, refresh, csv),
+    filterBar(filters, cameras, person, changed),
+    results,
+  );
 }

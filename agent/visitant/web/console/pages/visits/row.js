@@ -2,8 +2,8 @@
 import { api, apiUrl } from "../../lib/api.js";
 import { askPerson } from "../../lib/dialogs.js";
 import { h } from "../../lib/dom.js";
-import { duration, percent, VERDICTS, when, who } from "../../lib/format.js";
-import { badge, button, face, name, toast } from "../../lib/widgets.js";
+import { duration, when, who } from "../../lib/format.js";
+import { badge, button, confidenceBadge, face, name, toast } from "../../lib/widgets.js";
 
 /** `replace` is given the visit as it is after a correction. */
 function corrections(visit, replace) {
@@ -12,7 +12,12 @@ function corrections(visit, replace) {
   async function thisIs() {
     const person = await askPerson("Who is this?", { allowNew: true });
     if (!person) return;
-    replace(await api.put(path, person.new ? { lesson: "someone_new", name: person.name } : { lesson: "this_is", person: person.id }));
+    replace(
+      await api.put(
+        path,
+        person.new ? { lesson: "someone_new", name: person.name } : { lesson: "this_is", person: person.id },
+      ),
+    );
     toast(["This picture is now a photo of ", name(person.name), "."]);
   }
   async function notThem() {
@@ -34,8 +39,12 @@ function corrections(visit, replace) {
 
 export function visitRow(visit) {
   const title = name(who(visit));
-  const confidence = visit.confidence === null ? "" : ` ${percent(visit.confidence)}`;
-  const details = [when(visit.since), visit.reason ? duration(visit.since, visit.until) : "in view", visit.camera, ...visit.zones];
+  const details = [
+    when(visit.since),
+    visit.reason ? duration(visit.since, visit.until) : "going on",
+    visit.camera,
+    ...visit.zones,
+  ];
   const replace = (changed) => {
     const next = visitRow(changed);
     row.replaceWith(next);
@@ -52,7 +61,7 @@ export function visitRow(visit) {
         "div",
         { class: "badges" },
         h("strong", {}, visit.person ? h("a", { href: `#/people/${visit.person.id}` }, title) : title),
-        visit.corrected ? badge("corrected", "Corrected") : confidence && badge(visit.verdict, VERDICTS[visit.verdict] + confidence),
+        visit.corrected ? badge("corrected", "Corrected") : confidenceBadge(visit),
       ),
       h("small", {}, details.join(" · ")),
     ),
