@@ -41,7 +41,8 @@ class Rig(ExitStack):
 
     def command(self, *arguments):
         command = [sys.executable, "-m", "visitant", *arguments]
-        subprocess.run(command, check=True, capture_output=True, input=b"y\n", timeout=120)
+        done = subprocess.run(command, capture_output=True, text=True, input="y\n", timeout=120)
+        self.expect(done.returncode == 0, f"{arguments[0]} failed: {done.stderr}")
 
     def expect(self, condition, problem):
         if not condition:

@@ -211,3 +211,17 @@ def test_a_wrong_url_is_explained_without_its_password(postgres, tmp_path, url, 
     with pytest.raises(StoreError, match=advice) as caught:
         Records.open(tmp_path, SecretStr(url.format(port=postgres.port, closed=free_port())))
     assert "hunter2" not in str(caught.value)
+
+
+def test_scrubs_at_the_same_time_wait_for_each_other(tmp_path):
+    """As those of `forget` and of the running agent do."""
+
+    def write_and_scrub(worker):
+        with Records.open(tmp_path) as records:
+            for number in range(40):
+                records.people.add(f"p{worker}-{number}", "Someone")
+                records.database.scrub()
+
+    Records.open(tmp_path).close()
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(write_and_scrub, range(2)))

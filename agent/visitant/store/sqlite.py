@@ -51,10 +51,11 @@ class SqliteDatabase(Database):
         finally:
             connection.exec_driver_sql(f"PRAGMA busy_timeout={self._busy_seconds * 1000:.0f}")
 
-    def _empty_log(self, connection: Connection) -> None:
+    def _empty_log(self, connection: Connection) -> bool:
         if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy:
-            raise StoreError(self.place, LOCKED)
+            return False
         self._log_emptied = time.monotonic()
+        return True
 
     def _become_writer(self, connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -69,7 +70,12 @@ class SqliteDatabase(Database):
         with self.read() as connection:
             # secure_delete misses the copies that moving rows between pages leaves behind.
             connection.exec_driver_sql("VACUUM")
-            self._empty_log(connection)
+            # While another process checkpoints, SQLite reports that it is busy without waiting.
+            deadline = time.monotonic() + self._busy_seconds
+            while not self._empty_log(connection):
+                if time.monotonic() > deadline:
+                    raise StoreError(self.place, LOCKED)
+                time.sleep(0.01)
 
 
 def is_present(path: Path) -> bool:
