@@ -23,7 +23,10 @@ _INTRODUCTION = f"""\
 This {SECONDS}-second video is synthetic: two public-domain portraits, moved about and at times blurred.
 Grace Hopper is enrolled from her portrait. The astronaut is not, and so is a stranger.
 """
-_STAYING = "It repeats until Ctrl-C, and then everything that the demo stored is deleted.\n"
+_STAYING = """\
+It repeats until Ctrl-C, and then everything that the demo stored is deleted.
+Commands such as `visitant login` reach the demo with VISITANT_STATE={state}
+"""
 _ENDING = "To look round the console for longer than it lasts, run `visitant demo --stay`.\n"
 _NEXT = """
 Now with your own photos and camera:
@@ -92,7 +95,7 @@ def run_demo(user: Settings, stay: bool) -> None:
             enrolment = enrol(resources.records, resources.engine, applicant, "demo")
             if enrolment.person_id is None:
                 raise VisitantError(f"the demo's portrait was left out: {enrolment.outcomes[0].reason}")
-            _say(_INTRODUCTION + (_STAYING if stay else _ENDING))
+            _say(_INTRODUCTION + (_STAYING.format(state=resources.settings.state) if stay else _ENDING))
             logging.getLogger("visitant").setLevel(logging.WARNING)
             asyncio.run(_play(resources))
     _say(_NEXT)
