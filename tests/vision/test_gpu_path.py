@@ -18,13 +18,20 @@ from visitant.vision.manifest import read_manifest
 from visitant.vision.network import CPU, open_session
 from visitant.vision.vision import Vision
 
-# The element types of each operator at opset 17, from the CUDA provider's part of ONNX Runtime's OperatorKernels.md.
-CUDA_KERNELS = {
-    "Cast": {"UINT8", "FLOAT16", "FLOAT"},
-    **{
-        name: {"FLOAT16", "FLOAT"}
-        for name in ["Add", "BatchNormalization", "Concat", "Conv", "Div", "Flatten", "Gather", "Gemm", "Identity", "MaxPool", "Mul", "PRelu", "Relu", "Reshape", "Resize", "Sigmoid", "Sub", "Transpose"]
-    },
+# Those of our operators that have a float16 kernel at opset 17, in the CUDA provider's part of
+# ONNX Runtime's docs/OperatorKernels.md. Its Cast takes uint8 and float too.
+CUDA_KERNELS = {"Add", "BatchNormalization", "Cast", "Concat", "Conv", "Div", "Flatten", "Gather", "Gemm"}
+CUDA_KERNELS |= {
+    "Identity",
+    "MaxPool",
+    "Mul",
+    "PRelu",
+    "Relu",
+    "Reshape",
+    "Resize",
+    "Sigmoid",
+    "Sub",
+    "Transpose",
 }
 
 
@@ -60,7 +67,8 @@ def test_every_operator_has_a_cuda_kernel(graphs):
             for value in [*model.graph.value_info, *model.graph.input]
         }
         for node in model.graph.node:
-            assert onnx.TensorProto.DataType.Name(types[node.input[0]]) in CUDA_KERNELS[node.op_type]
+            assert node.op_type in CUDA_KERNELS
+            assert node.op_type == "Cast" or types[node.input[0]] == onnx.TensorProto.FLOAT16
 
 
 class Watched:

@@ -16,7 +16,7 @@ GATE = 0.2
 """Faces of lower iconicity are no evidence."""
 MARGIN = math.log(10)
 """How far a person's log ratio must lie above that of anyone who does not look like them."""
-WARINESS = 2.5
+WARINESS = 3.0
 """The further log odds that a name needs when the face, or the photo, is of the poorest."""
 REPLAYED = 16
 """The latest frames, from which the posterior is rebuilt when the gallery changes."""
@@ -47,11 +47,6 @@ class Evidence:
     @property
     def iconicity(self) -> float:
         return self._iconicity_sum / self.weight if self.weight else 0.0
-
-    @property
-    def variety(self) -> float:
-        """0 for one view, however often it is repeated, and about 0.25 for a walk past the camera."""
-        return 1 - float(np.linalg.norm(self._direction_sum)) / self.weight if self.weight else 0.0
 
     def use(self, gallery: Gallery) -> None:
         self.gallery = gallery
@@ -85,7 +80,7 @@ class Evidence:
         enrolled = float(sigmoid(log_odds))
         count = min(LEADERS, len(gallery))
         leaders = sorted(np.argpartition(-posterior, count - 1)[:count], key=lambda index: -posterior[index])
-        poverty = 2 - self.iconicity - float(gallery.iconicity[leaders[0]])
+        poverty = (2 - self.iconicity - float(gallery.iconicity[leaders[0]])) ** 1.5
         self.belief = Belief(
             enrolled,
             tuple((gallery.members[index], enrolled * float(posterior[index])) for index in leaders),

@@ -1,5 +1,6 @@
 """From evidence to one of three verdicts. A wrong name is the worst outcome, and `uncertain` the safe one."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,10 +14,11 @@ Seen = Literal["little", "enough", "all"]
 
 HOLD = 2.0
 """Log odds by which evidence must fall back before a name is withdrawn, so that names do not flicker."""
-STRANGER, STRANGER_HOLD = 0.12, 0.7
-"""The probability of being enrolled under which a face becomes a stranger, and stays one."""
-WELL_SEEN = (0.10, 0.18), (STRANGER, 0.5)
-"""By the variety of its views, that probability for a face that has had every chance to be recognised."""
+STRANGER_BY_SIZE = {5: 0.06, 50: 0.085, 1000: 0.1}
+"""The probability of being enrolled under which a face becomes a stranger. In a large gallery every face
+resembles someone a little, so it cannot fall as far."""
+STRANGER_SEEN_FULLY, STRANGER_HOLD = 0.5, 0.7
+"""That probability for a face that has shown all it can, and the one under which a stranger stays one."""
 STRANGER_ICONICITY = 0.6
 """Poor faces resemble nobody, so they say nothing about being a stranger."""
 
@@ -46,6 +48,8 @@ def judge(evidence: Evidence, standing: Judgement = UNCERTAIN, seen: Seen = "eno
     if standing.verdict == "stranger":
         stranger = belief.enrolled < STRANGER_HOLD
     else:
-        limit = {"little": 0.0, "enough": STRANGER, "all": np.interp(evidence.variety, *WELL_SEEN)}[seen]
+        size = math.log(max(len(evidence.gallery), 1))
+        usual = np.interp(size, np.log([*STRANGER_BY_SIZE]), [*STRANGER_BY_SIZE.values()])
+        limit = {"little": 0.0, "enough": float(usual), "all": STRANGER_SEEN_FULLY}[seen]
         stranger = belief.enrolled < limit and evidence.iconicity >= STRANGER_ICONICITY
     return Judgement("stranger", None, 1 - belief.enrolled) if stranger else UNCERTAIN

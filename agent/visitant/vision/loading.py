@@ -35,7 +35,8 @@ def load_vision(detector: ModelFile, embedder: EmbedderFile, folder: Path | None
             why_not = str(error).strip().partition("\n")[0]
             if device == "cuda":
                 raise VisitantError(
-                    f"CUDA does not work here: {why_not}. It needs an NVIDIA GPU and driver, and: {GPU_INSTALL}"
+                    f"CUDA does not work here: {why_not}. It needs an NVIDIA GPU and driver, and then: "
+                    + GPU_INSTALL
                 ) from None
         else:
             log.info("running the models on cuda")

@@ -1,6 +1,6 @@
 """Where work can still change a verdict. Embedding one face costs as much as decoding four frames."""
 
-from visitant.identity.verdict import STRANGER, Seen
+from visitant.identity.verdict import Seen
 from visitant.vision.align import turn
 from visitant.visits.observer import Outcome
 from visitant.visits.visit import Glance, Visit
@@ -21,6 +21,12 @@ UNCHANGED = 0.93
 """The correlation of two sketches above which a face is taken to be as it was."""
 PROMISING = -2.5
 """Within this many log odds of a name, the next look may well give it."""
+UNLIKELY = 0.12
+"""Under this probability of being enrolled, further looks are only checks."""
+STRANGER_HEIGHT = 40
+"""Pixels. A smaller face may be named, but it too often resembles nobody to be called a stranger."""
+WALKED_UP = 1.8
+"""The factor by which a face's size has changed."""
 SLOWEST = 5.0
 """The most seconds between two looks at a usable face."""
 
@@ -61,7 +67,7 @@ def _wait(visit: Visit, glance: Glance) -> float:
         wait = 0.45 * (1 if glance.kept else min(visit.looks, 3))
     elif track.doubted:
         return 1.7 if track.approaching else 1.0
-    elif verdict == "stranger" or (visit.evidence.frames >= 3 and visit.evidence.belief.enrolled < STRANGER):
+    elif verdict == "stranger" or (visit.evidence.frames >= 3 and visit.evidence.belief.enrolled < UNLIKELY):
         wait = 3.0
     elif track.height >= CLOSER * glance.height:
         return 0.3
@@ -72,10 +78,14 @@ def _wait(visit: Visit, glance: Glance) -> float:
 
 def seen_so_far(visit: Visit, time: float) -> Seen:
     track = visit.track
-    if visit.evidence.frames < 3 or track.approaching or time - track.first_seen < 1.5:
-        return "little"
-    return "all" if visit.evidence.frames >= 8 and time - track.first_seen >= 10 else "enough"
+    early = visit.evidence.frames < 3 or track.approaching or time - track.first_seen < 1.5
+    return "little" if early or visit.nearest < STRANGER_HEIGHT else "enough"
 
 
 def seen_in_the_end(visit: Visit) -> Seen:
-    return "all" if visit.evidence.frames >= 2 or visit.evidence.iconicity > 0.8 else "little"
+    """Someone who walked right up to the camera has had every chance to be recognised."""
+    if visit.nearest < STRANGER_HEIGHT:
+        return "little"
+    if visit.evidence.frames < 2:
+        return "enough" if visit.evidence.iconicity > 0.8 else "little"
+    return "all" if visit.track.largest >= WALKED_UP * visit.track.smallest else "enough"

@@ -69,7 +69,10 @@ class Examiner:
             return {}
         with self._observer.stage("embed"):
             crops = [self._vision.crop(frame.pixels, visit.track.face) for visit in visits]
-            embeddings = self._vision.embed(crops)
+            # Every second look is mirrored: a second opinion that costs nothing, even on a face that is still.
+            embeddings = self._vision.embed(
+                [crop[:, :: (-1) ** visit.looks] for visit, crop in zip(visits, crops, strict=True)]
+            )
             scores = gallery.fit.twin(embeddings)
         looks = {}
         for visit, crop, direction, iconicity in zip(visits, crops, unit(embeddings), scores, strict=True):
@@ -86,6 +89,7 @@ class Examiner:
             with self._observer.stage("posterior"):
                 visit.evidence.add(look.direction, look.iconicity)
             visit.track.doubted = False
+            visit.nearest = max(visit.nearest, visit.track.height)
         visit.looks += 1
         visit.glance = Glance(frame.time, visit.track.height, visit.track.sketch, kept)
         belief = visit.evidence.belief

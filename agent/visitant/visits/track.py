@@ -25,6 +25,7 @@ class Track:
         self.first_seen = self.last_seen = time
         self.seen = 1
         self.best_score = face.score
+        self.smallest = self.largest = face.box[3]
         self.found = True
         """Whether the face was there when last looked for."""
         self.doubted = False
@@ -70,4 +71,5 @@ class Track:
         self.doubted |= not self.found or float(sketch @ self.sketch) < ABRUPT
         self.face, self.sketch, self.last_seen, self.found = face, sketch, time, True
         self.seen += 1
+        self.smallest, self.largest = min(self.smallest, self.height), max(self.largest, self.height)
         self.best_score = max(self.best_score, face.score)

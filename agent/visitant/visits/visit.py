@@ -35,10 +35,16 @@ class Visit:
         self.announced = False
         self.decided = False
         self.looks = 0
+        self.nearest = 0.0
+        """The height of the largest face in the evidence."""
         self.glance: Glance | None = None
 
     def resume(self, track: Track) -> None:
         track.seen += self.track.seen
         track.first_seen = self.track.first_seen
+        track.smallest, track.largest = (
+            min(track.smallest, self.track.smallest),
+            max(track.largest, self.track.largest),
+        )
         track.best_score = max(track.best_score, self.track.best_score)
         self.track = track
