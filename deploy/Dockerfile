@@ -13,6 +13,7 @@ COPY --from=build /opt/visitant /opt/visitant
 # VISITANT_MQTT is always set, because nobody could subscribe to the embedded broker in a container.
 ENV PATH=/opt/visitant/bin:$PATH \
     VISITANT_STATE=/data/state \
+    VISITANT_PRINT_LOGIN_LINK=false \
     XDG_CACHE_HOME=/data/cache \
     VISITANT_LISTEN=0.0.0.0:8642 \
     VISITANT_MQTT=mqtt://mosquitto \

@@ -46,6 +46,7 @@ home_assistant:
   pictures: none        # whose face is published with a verdict: none, known or all
 
 listen: 127.0.0.1:8642  # the console, the API, /healthz, /readyz and /metrics
+print_login_link: true  # at each start; turn it off where others read the log
 device: auto            # or cpu, or cuda
 
 # agent: hall-box                  # this agent's id; by default from the host name

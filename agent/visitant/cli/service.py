@@ -48,10 +48,8 @@ def run(
     if not settings.cameras:
         typer.echo("There are no cameras yet: give their URLs here, or list them in --config.", err=True)
 
-    from visitant.service.heap import share_one_heap
     from visitant.service.running import run_agent
 
-    share_one_heap()
     run_agent(settings)
 
 

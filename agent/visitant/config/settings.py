@@ -75,6 +75,7 @@ class Settings(BaseSettings):
     device: Device = "auto"
     agent: Id = Field(default_factory=lambda: id_from(socket.gethostname().partition(".")[0]))
     listen: _TypedAddress = Address("127.0.0.1", 8642)
+    print_login_link: bool = True
     database: SecretStr | None = None
     """The URL of records that several agents share. By default they are SQLite, in `state`."""
     database_file: UserPath | None = None

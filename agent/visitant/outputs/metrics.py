@@ -33,6 +33,8 @@ class RecognitionMetrics:
             "decision_seconds", "From a face's appearance to its verdict.", "camera", _DECISION_BUCKETS
         )
         self._confidence = histogram("confidence", "Confidence when decided.", "verdict", _CONFIDENCE_BUCKETS)
+        for verdict in "known", "stranger":
+            self._confidence.labels(verdict)
 
     def observer(self, camera: str) -> Observer:
         for verdict in get_args(Verdict):  # a series must exist at 0 for its first increase to show

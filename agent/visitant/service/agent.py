@@ -45,6 +45,7 @@ class Agent:
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
         settings, journal, engine = resources.settings, resources.journal, resources.engine
+        self.started = False
         self._stopping = asyncio.Event()
         registry = CollectorRegistry()
         metrics = RecognitionMetrics(registry)
@@ -126,6 +127,7 @@ class Agent:
                 self._resources.engine.device,
             )
             await asyncio.to_thread(self._invite)
+            self.started = True
             await self._supervise()
 
     def _watcher(self, camera: LiveCamera, changed: Callable[[], None]) -> Watcher:
@@ -139,6 +141,8 @@ class Agent:
     def _invite(self) -> None:
         try:
             note_address(settings := self._resources.settings)
+            if not settings.print_login_link:
+                return
             link = login_link(self._resources.records, console_url(settings))
         except StoreError as error:
             log.warning("no login link could be made. %s", error)

@@ -1,14 +1,14 @@
 """The agent as a process."""
 
 import asyncio
-import ctypes
-import platform
 import signal
 
 from visitant.config.settings import Settings
 from visitant.service.agent import Agent
+from visitant.service.heap import share_one_heap
 from visitant.service.resources import Resources, open_resources
 from visitant.service.systemd import keep_systemd_informed
+from visitant.sources.memory import return_free_memory
 
 
 async def serve(resources: Resources) -> None:
@@ -16,10 +16,7 @@ async def serve(resources: Resources) -> None:
     agent = Agent(resources)
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, agent.stop)
-    cameras = agent.cameras.threads.values()  # starting them is the last step of the agent's start
-    informing = asyncio.create_task(
-        keep_systemd_informed(agent.health, started=lambda: all(camera.ident for camera in cameras))
-    )
+    informing = asyncio.create_task(keep_systemd_informed(agent.health, started=lambda: agent.started))
     try:
         await agent.run()
     finally:
@@ -27,7 +24,7 @@ async def serve(resources: Resources) -> None:
 
 
 def run_agent(settings: Settings) -> None:
+    share_one_heap()
     with open_resources(settings) as resources:
-        if platform.libc_ver()[0] == "glibc":
-            ctypes.CDLL(None).malloc_trim(0)  # loading the models frees about 35 MB that glibc would keep
+        return_free_memory()  # loading the models frees about 35 MB
         asyncio.run(serve(resources))

@@ -69,7 +69,7 @@ class Examiner:
             return {}
         with self._observer.stage("embed"):
             crops = [self._vision.crop(frame.pixels, visit.track.face) for visit in visits]
-            # Every second look is mirrored: a second opinion that costs nothing, even on a face that is still.
+            # Every second look is mirrored: a second opinion that costs nothing, even on a still face.
             embeddings = self._vision.embed(
                 [crop[:, :: (-1) ** visit.looks] for visit, crop in zip(visits, crops, strict=True)]
             )
