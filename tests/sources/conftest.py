@@ -12,8 +12,7 @@ from visitant.sources.watcher import Watcher
 class Notebook:
     """Stands where the pipeline does, and notes what it is given."""
 
-    every_frame = True
-    idle = False
+    can_skip = False
 
     def __init__(self):
         self.frames = []

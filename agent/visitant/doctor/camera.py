@@ -24,10 +24,10 @@ def check_camera(camera: Camera, neighbour: Neighbour) -> str:
 
 
 def _first_picture(camera: Camera) -> str:
-    with closing(open_feed(camera, every_frame=True)) as feed:
+    with closing(open_feed(camera)) as feed:
         deadline, keyframe = time.monotonic() + PICTURE_WITHIN, False
         for chunk in feed.chunks():
-            if frames := feed.frames(chunk, idle=False):
+            if frames := feed.frames(chunk, thin=False):
                 return "gives pictures of {} x {}".format(*frames[0].pixels.size)
             if chunk.arrived > deadline:
                 if keyframe:

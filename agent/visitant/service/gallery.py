@@ -3,8 +3,8 @@
 import logging
 
 from visitant.engine import Engine
+from visitant.heap import return_free_memory
 from visitant.people.gallery import Enrolled, load_enrolled
-from visitant.sources.memory import return_free_memory
 from visitant.store.journal import Journal
 from visitant.store.records import Records
 

@@ -4,11 +4,10 @@ import asyncio
 import signal
 
 from visitant.config.settings import Settings
+from visitant.heap import return_free_memory, share_one_heap
 from visitant.service.agent import Agent
-from visitant.service.heap import share_one_heap
 from visitant.service.resources import Resources, open_resources
 from visitant.service.systemd import keep_systemd_informed
-from visitant.sources.memory import return_free_memory
 
 
 async def serve(resources: Resources) -> None:

@@ -32,11 +32,11 @@ def _video_in(container: InputContainer) -> av.VideoStream:
 
 
 class ContainerFeed(Feed):
-    def __init__(self, camera: Camera, every_frame: bool) -> None:
+    def __init__(self, camera: Camera) -> None:
         self._container = open_container(camera)
         try:
             self._stream = _video_in(self._container)
-            self._decoder = Decoder(self._stream, camera.rotation, every_frame)
+            self._decoder = Decoder(self._stream)
         except BaseException:
             self._container.close()
             raise
@@ -95,8 +95,8 @@ class ContainerFeed(Feed):
         if cut:
             raise SourceError("corrupt", "the file is cut off, or parts of it are missing")
 
-    def _decode(self, chunk: Chunk, idle: bool) -> list[av.VideoFrame]:
-        return self._decoder.decode(chunk.data, idle=idle)
+    def _decode(self, chunk: Chunk, thin: bool) -> list[av.VideoFrame]:
+        return self._decoder.decode(chunk.data, thin)
 
     def _stamp_of(self, frame: av.VideoFrame) -> float | None:
         return self._seconds(frame.pts)

@@ -16,13 +16,13 @@ _SPARE_FRAMES_RATE = 20
 
 
 class Decoder:
-    def __init__(self, stream: av.VideoStream, rotation: int = 0, every_frame: bool = False) -> None:
+    def __init__(self, stream: av.VideoStream) -> None:
         self._codec = stream.codec_context
         self._codec.thread_count = 1
         self._has_spare = (stream.average_rate or 0) >= _SPARE_FRAMES_RATE
 
-    def decode(self, packet: "av.Packet[Any] | None", idle: bool = False) -> list[av.VideoFrame]:
-        self._codec.skip_frame = "NONREF" if idle and self._has_spare else "DEFAULT"
+    def decode(self, packet: "av.Packet[Any]", thin: bool) -> list[av.VideoFrame]:
+        self._codec.skip_frame = "NONREF" if thin and self._has_spare else "DEFAULT"
         return self._codec.decode(packet)
 
 

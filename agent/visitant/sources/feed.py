@@ -59,12 +59,12 @@ class Feed(ABC):
     def close(self) -> None: ...
 
     @abstractmethod
-    def _decode(self, chunk: Chunk, idle: bool) -> list[av.VideoFrame]: ...
+    def _decode(self, chunk: Chunk, thin: bool) -> list[av.VideoFrame]: ...
 
-    def frames(self, chunk: Chunk, idle: bool) -> list[Frame] | None:
-        """None if the chunk is corrupt, after which the feed can go on."""
+    def frames(self, chunk: Chunk, thin: bool) -> list[Frame] | None:
+        """`thin` lets it leave some out. None if the chunk is corrupt, after which the feed can go on."""
         try:
-            decoded = self._decode(chunk, idle)
+            decoded = self._decode(chunk, thin)
         except av.FFmpegError:
             return None
         return [self._stamped(frame, chunk) for frame in decoded]

@@ -24,10 +24,10 @@ def scan_file(path: Path | str, pipeline: Pipeline, rotation: int = 0) -> Iterat
 def _steps(camera: Camera, pipeline: Pipeline) -> Generator[list[Event]]:
     """The events of each frame, so that a caller can stop between any two."""
     corrupt = 0
-    with closing(ContainerFeed(camera, pipeline.every_frame)) as feed:
+    with closing(ContainerFeed(camera)) as feed:
         try:
             for chunk in feed.chunks():
-                frames = feed.frames(chunk, pipeline.idle)
+                frames = feed.frames(chunk, pipeline.can_skip)
                 corrupt += frames is None
                 yield from map(pipeline.process, frames or ())
         except SourceError:

@@ -11,10 +11,10 @@ from contextlib import closing
 from visitant.config.camera import Camera
 from visitant.config.urls import Url
 from visitant.events import Event, Reason
+from visitant.heap import return_free_memory
 from visitant.sources.container import ContainerFeed
 from visitant.sources.faults import SourceError
 from visitant.sources.feed import Chunk, Feed
-from visitant.sources.memory import return_free_memory
 from visitant.sources.overload import BEHIND, Overload
 from visitant.sources.reader import Reader
 from visitant.sources.status import CameraStatus
@@ -29,13 +29,13 @@ MAX_CRASHES = 3
 """This many failures of the pipeline within a minute are more than reconnecting can put right."""
 
 
-def open_feed(camera: Camera, every_frame: bool) -> Feed:
+def open_feed(camera: Camera) -> Feed:
     source = camera.source
     if isinstance(source, Url) and source.scheme.startswith("whep"):
         from visitant.sources.whep import WhepFeed  # aiortc takes memory that other users should not pay for
 
         return WhepFeed(camera, source)
-    return ContainerFeed(camera, every_frame)
+    return ContainerFeed(camera)
 
 
 class Watcher:
@@ -89,7 +89,7 @@ class Watcher:
             reader.cancel()
 
     def _connect(self) -> None:
-        with closing(open_feed(self.camera, self._pipeline.every_frame)) as feed:
+        with closing(open_feed(self.camera)) as feed:
             self._follow(feed)
 
     def _follow(self, feed: Feed) -> None:
@@ -122,7 +122,7 @@ class Watcher:
         status.lag = now - chunk.arrived
         if status.lag > 3 * BEHIND:
             self._warn(now, "the machine cannot keep up, so fewer frames are analysed")
-        frames = feed.frames(chunk, pipeline.idle)
+        frames = feed.frames(chunk, pipeline.can_skip)
         if frames is None:
             status.corrupt += 1
             self._warn(now, "corrupt video; frames are being skipped")

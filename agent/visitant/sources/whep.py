@@ -94,7 +94,7 @@ class WhepFeed(Feed):
         assert isinstance(frame, av.VideoFrame)
         return frame
 
-    def _decode(self, chunk: Chunk, idle: bool) -> list[av.VideoFrame]:
+    def _decode(self, chunk: Chunk, thin: bool) -> list[av.VideoFrame]:
         return [chunk.data]
 
     def close(self) -> None:

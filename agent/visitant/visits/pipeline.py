@@ -33,9 +33,9 @@ class Pipeline:
         observer: Observer,
     ) -> None:
         """`gallery` is asked at each analysed frame, so people can be enrolled and forgotten meanwhile."""
-        self.every_frame = gallery().settings.every_frame
         self.analysed = 0
-        self.idle = False
+        self.can_skip = False
+        """Whether its source may leave out some of the next frames."""
         self._vision = vision
         self._gallery = gallery
         self._announcer = announcer
@@ -59,7 +59,8 @@ class Pipeline:
             if visit.evidence.gallery is not gallery:
                 visit.evidence.use(gallery)
         followed = tracker.followed(frame.time)
-        wanted = [visit for visit in followed if self.every_frame or wants_finding(visit, frame.time)]
+        every_frame = gallery.settings.every_frame
+        wanted = [visit for visit in followed if every_frame or wants_finding(visit, frame.time)]
         expected = {visit: visit.track.expected(frame.time) for visit in followed}
         faces = finder.find(frame, [*expected.values()], [expected[visit] for visit in wanted])
         for face in tracker.assign(frame, faces, wanted):
@@ -74,8 +75,8 @@ class Pipeline:
         events += self._announcer.update([visit for visit in tracker.visits if visit.announced], frame, zones)
 
         confirming = any(visit.track.found and visit.track.seen <= FLICKER for visit in tracker.visits)
-        self.idle = not confirming and not self.every_frame
-        self._due = min(frame.time + STEP, finder.next_search(frame.time)) if self.idle else frame.time
+        self.can_skip = not confirming and not every_frame
+        self._due = min(frame.time + STEP, finder.next_search(frame.time)) if self.can_skip else frame.time
         return events
 
     def close(self, reason: Reason) -> list[Event]:
@@ -84,7 +85,7 @@ class Pipeline:
         events = (
             self._end(visits, reason, self._latest, self._scene[1]) if self._latest and self._scene else []
         )
-        self._scene, self._latest, self._due, self.idle = None, None, -math.inf, False
+        self._scene, self._latest, self._due, self.can_skip = None, None, -math.inf, False
         return events
 
     def in_view(self) -> list[InView]:

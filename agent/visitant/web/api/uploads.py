@@ -9,8 +9,8 @@ from fastapi import Depends, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
+from visitant.heap import return_free_memory
 from visitant.people.images import megapixels
-from visitant.sources.memory import return_free_memory
 from visitant.web.api.common import TheSite
 
 MAX_MEGABYTES = 50
