@@ -23,6 +23,7 @@ def _own_state(tmp_path, monkeypatch):
     for name in [name for name in os.environ if name.startswith("VISITANT_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("VISITANT_STATE", str(tmp_path / "state"))
+    monkeypatch.setenv("VISITANT_DEVICE", "cpu")  # the same on every machine, whatever its extras
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,7 @@ import pytest
 from visitant.config.settings import Settings
 from visitant.engine import Engine, read_fit
 from visitant.lab import degrade
-from visitant.lab.evaluation import footage, open_set
+from visitant.lab.evaluation import footage, trials
 from visitant.lab.evaluation.corpus import Fold, Galleries
 from visitant.lab.evaluation.pairs import pair_accuracy
 from visitant.lab.remembering import remembering_vision
@@ -37,9 +37,9 @@ def test_the_shipped_fit_has_not_seen_these_people(fold):
 
 
 def test_tracks_against_stills(fold):
-    player = open_set.Player(fold)
+    player = trials.Player(fold)
     for size, right, stranger in (5, 85, 76), (50, 80, 62):
-        found = open_set.summary(player.play(size, rounds=3))
+        found = trials.summary(player.play(size, rounds=3))
         assert found["enrolled: named right"].percent >= right
         assert found["enrolled: named wrong"].percent <= 0.6
         assert found["enrolled: called a stranger"].percent <= 9
@@ -48,7 +48,7 @@ def test_tracks_against_stills(fold):
 
 
 def test_small_faces_lose_names_but_gain_no_wrong_ones(fold):
-    found = open_set.summary(open_set.Player(fold, degrade.small).play(50, rounds=3))
+    found = trials.summary(trials.Player(fold, degrade.small).play(50, rounds=3))
     assert found["strangers: named"].percent <= 0.6
     assert found["enrolled: named right"].percent >= 40
 

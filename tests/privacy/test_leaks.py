@@ -69,20 +69,12 @@ def test_no_password_is_shown_or_stored(cli, token, pair_video, state, tmp_path,
 
 
 def test_only_configured_addresses_are_reached(
-    cli, token, server, door, pair_video, broker, listener, tmp_path
+    cli, token, server, door, pair_video, broker, listener, tmp_path, monkeypatch
 ):
     """strace sees what native libraries do too, and any look-up of a name."""
     trace = tmp_path / "trace"
-    traced = [
-        program("strace"),
-        "-D",
-        "-f",
-        "-A",
-        "-o",
-        str(trace),
-        "-e",
-        "trace=connect,sendto,sendmsg,sendmmsg",
-    ]
+    traced = [program("strace"), "-DfA", "-o", str(trace), "-e", "trace=connect,sendto,sendmsg,sendmmsg"]
+    monkeypatch.setenv("VISITANT_DEVICE", "auto")  # with OpenVINO, which has telemetry to turn off
     cameras = [server.url("door", scheme) for scheme in ("rtsp", "http", "whep")]
     for command in (["enroll", "--name", "Grace Hopper", HOPPER.photo], ["scan", pair_video]):
         with Process(

@@ -55,6 +55,15 @@ def test_watch_hears_the_embedded_broker(cli, door, tmp_path, monkeypatch):
     assert "Traceback" not in agent.output + watch.output
 
 
+def test_the_login_link_can_be_kept_out_of_the_log(cli, broker, door, tmp_path, monkeypatch):
+    for wanted in True, False:
+        monkeypatch.setenv("VISITANT_PRINT_LOGIN_LINK", str(wanted))
+        (folder := tmp_path / str(wanted)).mkdir()
+        with RunningAgent(folder, "--mqtt", broker.url) as agent:
+            agent.says("camera door: online")
+        assert ("Open the console" in agent.output) == wanted
+
+
 def test_run_on_a_file_waits_for_the_broker_and_then_exits(cli, portrait_video, broker, listener, tmp_path):
     broker.stop()
     with RunningAgent(tmp_path, portrait_video, "--mqtt", broker.url) as agent:

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from visitant.sources.cores import usable_cores
+from visitant.cores import usable_cores
 from visitant.sources.overload import BURSTS_FOR, MAX_REST, Overload
 from visitant.sources.status import CameraStatus
 

@@ -20,18 +20,9 @@ from visitant.vision.vision import Vision
 
 # Those of our operators that have a float16 kernel at opset 17, in the CUDA provider's part of
 # ONNX Runtime's docs/OperatorKernels.md. Its Cast takes uint8 and float too.
-CUDA_KERNELS = {"Add", "BatchNormalization", "Cast", "Concat", "Conv", "Div", "Flatten", "Gather", "Gemm"}
-CUDA_KERNELS |= {
-    "Identity",
-    "MaxPool",
-    "Mul",
-    "PRelu",
-    "Relu",
-    "Reshape",
-    "Resize",
-    "Sigmoid",
-    "Sub",
-    "Transpose",
+CUDA_KERNELS = {
+    *("Add", "BatchNormalization", "Cast", "Concat", "Conv", "Div", "Flatten", "Gather", "Gemm", "Identity"),
+    *("MaxPool", "Mul", "PRelu", "Relu", "Reshape", "Resize", "Sigmoid", "Sub", "Transpose"),
 }
 
 

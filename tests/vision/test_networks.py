@@ -1,11 +1,15 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import cv2
 import numpy as np
 import pytest
 
 from tests.support.people import photos_of, unseen_people
+from visitant.engine import load_models
 from visitant.identity.vectors import unit
 from visitant.lab.opencv_loop import OpenCvLoop
 from visitant.vision.align import align
+from visitant.vision.bfloat16 import Bfloat16, is_native
 from visitant.vision.frame import BgrPixels
 
 
@@ -23,6 +27,17 @@ def test_detector_alignment_and_embedder_agree_with_opencv(engine, models, data)
         assert np.abs(crop.astype(int) - their_crop).mean() < 1
         (embedding,) = engine.vision.embedder.run(their_crop[None])
         np.testing.assert_allclose(embedding, opencv.recogniser.feature(their_crop), atol=1e-4)
+
+
+def test_openvino_is_taken_where_it_helps_and_embeds_alike(engine, settings, data):
+    vision, _ = load_models(settings.model_copy(update={"device": "auto"}))
+    assert isinstance(vision.embedder, Bfloat16) == (is_native() and vision.device == "cpu")
+    crops = [engine.portraits(photos_of(folder)[0])[0].crop for folder in unseen_people(data, 1, 24)]
+    with ThreadPoolExecutor(8) as cameras:
+        ours = np.concatenate(list(cameras.map(vision.embed, np.split(np.stack(crops), 8))))
+    theirs = engine.vision.embed(crops)
+    assert (unit(ours) * unit(theirs)).sum(axis=1).min() > 0.998
+    np.testing.assert_allclose(engine.iconicity(ours), engine.iconicity(theirs), atol=0.02)
 
 
 @pytest.mark.parametrize("framing", ["huge", "tight", "far"])

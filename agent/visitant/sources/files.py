@@ -8,9 +8,9 @@ from contextlib import closing
 from pathlib import Path
 
 from visitant.config.camera import Camera
+from visitant.cores import usable_cores
 from visitant.events import Event
 from visitant.sources.container import ContainerFeed
-from visitant.sources.cores import usable_cores
 from visitant.sources.faults import SourceError
 from visitant.visits.pipeline import Pipeline
 

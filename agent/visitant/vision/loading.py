@@ -4,8 +4,11 @@ import contextlib
 import hashlib
 import logging
 import os
+from collections.abc import Callable
 from importlib.metadata import distributions
+from importlib.util import find_spec
 from pathlib import Path
+from typing import TypeVar
 
 import onnxruntime
 
@@ -14,10 +17,12 @@ from visitant.errors import VisitantError
 from visitant.vision.align import CROP
 from visitant.vision.batcher import Batcher
 from visitant.vision.manifest import EmbedderFile, ModelFile, cache_folder, locate
-from visitant.vision.network import CPU, CUDA, Inline, open_session
+from visitant.vision.network import CPU, CUDA, Inline, Network, open_session
 from visitant.vision.vision import FOLLOW_SIDE, STUDY_SIDE, Vision
 
 log = logging.getLogger(__name__)
+
+Started = TypeVar("Started", bound=Network)
 
 GPU_INSTALL = 'pip uninstall -y onnxruntime onnxruntime-gpu && pip install "onnxruntime-gpu[cuda,cudnn]"'
 
@@ -42,19 +47,36 @@ def load_vision(detector: ModelFile, embedder: EmbedderFile, folder: Path | None
             log.info("running the models on cuda")
             return vision
     log.info("running the models on cpu (%s)", why_not)
-    finder, describer = (Inline(prepared_session(*model, CPU)) for model in models)
-    return Vision(finder, describer, "cpu")
+    start_embedder = _on_cpu if device == "cpu" else _fastest_on_cpu()
+    return Vision(_started(*models[0], _on_cpu), _started(*models[1], start_embedder), "cpu")
 
 
 def runtimes_clash() -> bool:
     return all(any(distributions(name=name)) for name in ("onnxruntime", "onnxruntime-gpu"))
 
 
+def _on_cpu(graph: Path | bytes) -> Network:
+    return Inline(open_session(graph, CPU))
+
+
+def _fastest_on_cpu() -> Callable[[Path | bytes], Network]:
+    if find_spec("openvino"):
+        from visitant.vision import bfloat16
+
+        if bfloat16.is_native():
+            log.info("embedding in bfloat16, on OpenVINO")
+            return bfloat16.Bfloat16
+        log.info("leaving OpenVINO unused, as this processor has no bfloat16")
+    return _on_cpu
+
+
 def _on_cuda(models: list[tuple[ModelFile, Path]]) -> Vision:
     if CUDA not in onnxruntime.get_available_providers():
         raise RuntimeError("this ONNX Runtime has no CUDA")
     onnxruntime.preload_dlls()
-    finder, describer = (Batcher(prepared_session(*model, CUDA)) for model in models)
+    finder, describer = (
+        _started(*model, lambda graph: Batcher(open_session(graph, CUDA)), half=True) for model in models
+    )
     for height, width in (FOLLOW_SIDE, FOLLOW_SIDE), (STUDY_SIDE, STUDY_SIDE), (360, 640):
         finder.warm_up(finder.side(height), finder.side(width))
     describer.warm_up(CROP, CROP)
@@ -70,12 +92,14 @@ def prepare(file: ModelFile, path: Path, half: bool) -> bytes:
     return bytes(model.SerializeToString())
 
 
-def prepared_session(file: ModelFile, path: Path, provider: str) -> onnxruntime.InferenceSession:
-    recipe = Path(__file__).with_name("graphs.py").read_bytes() + f"{file!r}{provider}".encode()
+def _started(
+    file: ModelFile, path: Path, start: Callable[[Path | bytes], Started], half: bool = False
+) -> Started:
+    recipe = Path(__file__).with_name("graphs.py").read_bytes() + f"{file!r}{half}".encode()
     cached = cache_folder() / "graphs" / f"{path.stem}-{hashlib.sha256(recipe).hexdigest()[:16]}.onnx"
     with contextlib.suppress(Exception):  # absent or damaged: prepare it again
-        return open_session(cached, provider)
-    graph = prepare(file, path, half=provider == CUDA)
+        return start(cached)
+    graph = prepare(file, path, half)
     try:
         cached.parent.mkdir(parents=True, exist_ok=True)
         partial = cached.with_suffix(f".{os.getpid()}")
@@ -83,5 +107,5 @@ def prepared_session(file: ModelFile, path: Path, provider: str) -> onnxruntime.
         partial.replace(cached)
     except OSError as error:
         log.warning("each start will be slower, as the prepared models cannot be cached: %s", error)
-        return open_session(graph, provider)
-    return open_session(cached, provider)
+        return start(graph)
+    return start(cached)
