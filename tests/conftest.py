@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings as hypothesis_settings
 
+from tests.support.mosquitto import Listener, Mosquitto
 from tests.support.needs import lacking
 from visitant.config.settings import Settings
 from visitant.errors import VisitantError
@@ -61,6 +62,18 @@ def engine(settings):
     from visitant.engine import Engine
 
     return Engine.load(settings)
+
+
+@pytest.fixture
+def broker(tmp_path):
+    with Mosquitto(tmp_path) as running:
+        yield running
+
+
+@pytest.fixture
+def listener(broker):
+    with Listener(broker.port) as listening:
+        yield listening
 
 
 @pytest.fixture

@@ -9,7 +9,6 @@ from pydantic import SecretStr
 from tests.fleet.scenery import doorway
 from tests.support.agent import RunningAgent
 from tests.support.mediamtx import MediaMtx
-from tests.support.mosquitto import Listener, Mosquitto
 from tests.support.postgres import Postgres
 from tests.support.waiting import until
 from visitant.store.records import Records
@@ -24,18 +23,6 @@ def postgres(monkeypatch):
         server.url = server.empty_database()
         monkeypatch.setenv("VISITANT_DATABASE", server.url)
         yield server
-
-
-@pytest.fixture
-def broker(tmp_path):
-    with Mosquitto(tmp_path) as running:
-        yield running
-
-
-@pytest.fixture
-def listener(broker):
-    with Listener(broker.port) as listening:
-        yield listening
 
 
 @pytest.fixture

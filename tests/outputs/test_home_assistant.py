@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import yaml
 
-from tests.support.mosquitto import Listener, Mosquitto, retained
+from tests.support.mosquitto import Listener, retained
 from tests.support.records import visit_event
 from tests.support.waiting import DEADLINE, until
 from visitant.config.settings import Settings
@@ -19,12 +19,6 @@ from visitant.outputs.publisher import Publisher
 from visitant.sources.status import CameraStatus
 
 ADA, BOB = Member("ada", "Ada 李"), Member("bob", "Bob")
-
-
-@pytest.fixture
-def broker(tmp_path):
-    with Mosquitto(tmp_path) as running:
-        yield running
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.support.mosquitto import Listener, Mosquitto, retained
+from tests.support.mosquitto import Mosquitto, retained
 from tests.support.records import visit_event
 from tests.support.waiting import DEADLINE, until
 from visitant.config.settings import Settings
@@ -27,12 +27,6 @@ def broker(tmp_path, monkeypatch):
     monkeypatch.setattr(client, "RETRY_SECONDS", 0.1)
     with Mosquitto(tmp_path, ("agent", PASSWORD)) as running:
         yield running
-
-
-@pytest.fixture
-def listener(broker):
-    with Listener(broker.port) as listening:
-        yield listening
 
 
 def publisher_for(journal, mqtt):

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.service.conftest import broker, enrolled, listener, server  # noqa: F401
+from tests.service.conftest import enrolled, server  # noqa: F401
 from tests.support.agent import RunningAgent
 from tests.support.mediamtx import H264, ffmpeg
 from visitant.demo.video import ASTRONAUT, HOPPER
@@ -49,7 +49,7 @@ def start(enrolled, server, door, broker, listener, tmp_path, monkeypatch):  # n
 
 
 @pytest.fixture
-def one_visit_each(door, listener):  # noqa: F811
+def one_visit_each(door, listener):
     """Waits for both to be judged, then turns the camera off. Gives the visits' ids by verdict."""
 
     def wait():

@@ -1,7 +1,6 @@
 import pytest
 
 from tests.support.mediamtx import H264, MediaMtx, ffmpeg
-from tests.support.mosquitto import Listener, Mosquitto
 from visitant.demo.video import HOPPER
 
 
@@ -18,18 +17,6 @@ def portrait_video(tmp_path_factory):
 def enrolled(cli):
     result = cli("enroll", "--name", "Grace Hopper", HOPPER.photo)
     assert result.returncode == 0, result.stderr
-
-
-@pytest.fixture
-def broker(tmp_path):
-    with Mosquitto(tmp_path) as running:
-        yield running
-
-
-@pytest.fixture
-def listener(broker):
-    with Listener(broker.port) as listening:
-        yield listening
 
 
 @pytest.fixture

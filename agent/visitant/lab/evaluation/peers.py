@@ -17,7 +17,7 @@ def peer_rows(folds: list[Fold], sizes: list[int], rounds: int) -> Iterator[Row]
         played = [outcomes for fold in folds for outcomes in _play(fold, size, rounds)]
         for rule in RULES:
             found = summary([outcomes[rule] for outcomes in played])
-            yield {"enrolled": size, "rule": rule} | {key: found[key] for key in found if "named" in key}
+            yield {"enrolled": size, "rule": rule, **{key: found[key] for key in found if "named" in key}}
 
 
 def _play(fold: Fold, size: int, rounds: int) -> Iterator[dict[str, Outcome]]:
