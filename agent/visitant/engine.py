@@ -70,7 +70,7 @@ class Engine:
     def describe(self, crops: Sequence[Image]) -> list[Descriptor]:
         if not len(crops):
             return []
-        embeddings = self.vision.embed(crops)
+        embeddings = self.vision.embed_both_ways(crops)
         return [
             Descriptor(embeddings[at], float(score)) for at, score in enumerate(self.iconicity(embeddings))
         ]

@@ -96,3 +96,24 @@ def test_a_lower_rate_of_wrong_names_asks_for_more():
     people = {"ada": directions(np.random.default_rng(4), 1)}
     needed = [gallery_of(people, wrong_name_rate=rate).threshold for rate in (0.05, 0.005, 0.001, 0.0001)]
     assert needed == sorted(set(needed))
+
+
+def test_caution_holds_back_a_new_name_but_takes_none_away():
+    rng = np.random.default_rng(3)
+    (ada,) = directions(rng, 1)
+    evidence = Evidence(gallery_of({"ada": views(rng, ada, 2)}))
+    evidence.add(views(rng, ada, 1)[0].astype(np.float32), 0.98)
+    named, too_much = judge(evidence), evidence.belief.surplus + 1
+    assert named.verdict == "known"
+    assert judge(evidence, caution=too_much).verdict == "uncertain"
+    assert judge(evidence, named, caution=too_much) == named
+
+
+def test_frames_that_disagree_give_no_name():
+    rng = np.random.default_rng(4)
+    ada, bob = directions(rng, 2)
+    evidence = Evidence(gallery_of({"ada": [ada], "bob": [bob]}))
+    for frame in ada, ada, near(rng, bob, 0.2):
+        evidence.add(frame.astype(np.float32), 0.98)
+    assert evidence.belief.surplus > 0
+    assert judge(evidence).verdict == "uncertain"

@@ -5,8 +5,8 @@ import av
 import numpy as np
 import pytest
 
-from tests.support.people import enrol
-from tests.visits.stage import frame, known, pictures, play, stories
+from tests.support.people import enrol, photos_of, unseen_people
+from tests.visits.stage import Actor, frame, known, pictures, play, stories
 from visitant.config.recognition import View, Zone
 from visitant.sources.files import scan_file
 from visitant.visits.observer import Observer
@@ -24,6 +24,13 @@ def test_a_known_face_and_a_stranger(engine, cast):
     named = next(event for event in events if event.person)
     assert named.position < 0.5
     assert named.box[0] < 150 < named.box[0] + named.box[2]
+
+
+def test_a_faint_resemblance_delays_the_stranger_verdict_until_the_face_has_lingered(engine, cast, data):
+    faint = Actor(engine, "faint", photos_of(unseen_people(data, 5, 3)[2]))
+    events = play(engine.pipeline("door"), lambda _: [(faint, 300, 180, 90)], 7)
+    assert stories(events) == [STRANGER]
+    assert events[1].position > 5
 
 
 @pytest.mark.parametrize(("frames", "visits"), [(1, 0), (2, 0), (8, 1)])

@@ -26,8 +26,9 @@ PIVOT = 0.3
 """About the cosine where decisions fall. Measured from there, slopes and offsets are held back separately."""
 SIZES = np.array([1, 5, 50, 1000, 10000])
 RATES = np.array([0.0001, 0.001, 0.005, 0.02, 0.1])
-CAUTION = 0.6
-"""Thresholds aim at this share of the accepted rate, since other people and cameras differ from these."""
+CAUTION = np.array([0.35, 0.45, 0.6, 0.6, 0.6])
+"""By size, thresholds aim at this share of the accepted rate, since other people and cameras differ from
+these. Small galleries differ most from one another, and there caution costs the fewest names."""
 
 
 @dataclass(frozen=True)
@@ -148,7 +149,7 @@ def _stranger_quantiles(
     reach = np.cumsum(counts[::-1]) / counts.sum()  # the share of pairs at or over each edge, from the top
     # The rarest ratios cannot be counted, and some are one person under two names. Past the last reliable
     # point, a true likelihood ratio's tail falls at least as fast as its inverse.
-    wanted = CAUTION * RATES / SIZES[:, None]
+    wanted = (CAUTION / SIZES)[:, None] * RATES
     reliable = np.maximum(wanted, max(2e-5, 30 / highest.size))
     needed = np.interp(reliable, reach, edges[:-1][::-1]) + np.log(reliable / wanted)
     return np.asarray(np.maximum(needed - np.log(SIZES[:, None]), np.log(3)))

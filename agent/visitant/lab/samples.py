@@ -116,7 +116,8 @@ def central_face(vision: Vision, image: Image) -> Face | None:
 def _sample(vision: Vision, shot: Shot, image: Image, face: Face, degraded: bool) -> Sample:
     crop = align(BgrPixels(image), face)
     sharpness = float(cv2.Laplacian(crop[..., 1], cv2.CV_32F).var())
-    return Sample(shot, vision.embed([crop])[0], face.score, sharpness, degraded)
+    embed = vision.embed if shot.video else vision.embed_both_ways  # as the agent does
+    return Sample(shot, embed([crop])[0], face.score, sharpness, degraded)
 
 
 def describe(vision: Vision, shot: Shot, change: Callable[[Image], Image] | None = None) -> list[Sample]:

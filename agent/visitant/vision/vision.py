@@ -62,6 +62,13 @@ class Vision:
         """One raw vector for each aligned crop. Its length says something about quality."""
         return self.embedder.run(np.stack([brighten(crop) for crop in crops]))[0].reshape(len(crops), -1)
 
+    def embed_both_ways(self, crops: Sequence[Image]) -> NDArray[np.float32]:
+        """The mean direction and length of each crop and its mirror image, which is a little more exact."""
+        both = np.stack([self.embed(crops), self.embed([crop[:, ::-1] for crop in crops])])
+        total = both.sum(axis=0)
+        scale = np.linalg.norm(both, axis=2).mean(axis=0) / np.linalg.norm(total, axis=1)
+        return np.asarray(total * scale[:, None])
+
     def portraits(self, image: Image) -> list[Portrait]:
         """Every face in a photo of any size, largest first."""
         pixels = BgrPixels(image)

@@ -6,7 +6,7 @@ from visitant.events import Event, EventType, FrameCounts, Previous, Reason, new
 from visitant.identity.verdict import HOLD, UNCERTAIN, Judgement, judge
 from visitant.vision.boxes import whole_pixels
 from visitant.vision.frame import Frame
-from visitant.visits.attention import seen_in_the_end, seen_so_far
+from visitant.visits.attention import caution, seen_in_the_end, seen_so_far
 from visitant.visits.observer import InView
 from visitant.visits.visit import Visit
 from visitant.visits.zones import Zones
@@ -25,7 +25,8 @@ class Announcer:
     def update(self, visits: list[Visit], frame: Frame, zones: Zones) -> list[Event]:
         """One name is never on two faces: the stronger claim has it, and the other stays uncertain."""
         judgements = {
-            visit: judge(visit.evidence, visit.judgement, seen_so_far(visit, frame.time)) for visit in visits
+            visit: judge(visit.evidence, visit.judgement, seen_so_far(visit, frame.time), caution(visit))
+            for visit in visits
         }
         claimed = set()
         for visit in sorted(visits, key=_claim, reverse=True):

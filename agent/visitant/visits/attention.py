@@ -1,5 +1,7 @@
 """Where work can still change a verdict. Embedding one face costs as much as decoding four frames."""
 
+import numpy as np
+
 from visitant.identity.verdict import Seen
 from visitant.vision.align import turn
 from visitant.visits.observer import Outcome
@@ -25,8 +27,14 @@ UNLIKELY = 0.12
 """Under this probability of being enrolled, further looks are only checks."""
 STRANGER_HEIGHT = 40
 """Pixels. A smaller face may be named, but it too often resembles nobody to be called a stranger."""
+FIRST_LOOK = 2.0
+"""The further log odds that a name needs from one frame, when the next is a moment away."""
+SMALL_FACE = {28: 2.0, 56: 0.0}
+"""The same, by a face's height in pixels. Small faces resemble others more than their iconicity says."""
 WALKED_UP = 1.8
 """The factor by which a face's size has changed."""
+LINGERED = 5.0
+"""Seconds in view after which a face that resembles someone only faintly is a stranger's."""
 SLOWEST = 5.0
 """The most seconds between two looks at a usable face."""
 
@@ -76,10 +84,15 @@ def _wait(visit: Visit, glance: Glance) -> float:
     return 3 * wait if visit.looks > 2 and track.sketch @ glance.sketch > UNCHANGED else wait
 
 
+def caution(visit: Visit) -> float:
+    small = np.interp(visit.nearest, [*SMALL_FACE], [*SMALL_FACE.values()])
+    return float(small) + FIRST_LOOK * (visit.evidence.frames == 1)
+
+
 def seen_so_far(visit: Visit, time: float) -> Seen:
     track = visit.track
     early = visit.evidence.frames < 3 or track.approaching or time - track.first_seen < 1.5
-    return "little" if early or visit.nearest < STRANGER_HEIGHT else "enough"
+    return "little" if early or visit.nearest < STRANGER_HEIGHT else _by_stay(visit)
 
 
 def seen_in_the_end(visit: Visit) -> Seen:
@@ -88,4 +101,8 @@ def seen_in_the_end(visit: Visit) -> Seen:
         return "little"
     if visit.evidence.frames < 2:
         return "enough" if visit.evidence.iconicity > 0.8 else "little"
-    return "all" if visit.track.largest >= WALKED_UP * visit.track.smallest else "enough"
+    return "all" if visit.track.largest >= WALKED_UP * visit.track.smallest else _by_stay(visit)
+
+
+def _by_stay(visit: Visit) -> Seen:
+    return "much" if visit.track.last_seen - visit.track.first_seen > LINGERED else "enough"

@@ -17,13 +17,12 @@ def pair_accuracy(data: Path, vision: Vision) -> float:
     for line in (data / "stills_pairs.txt").read_text().splitlines()[1:]:
         first, number, *rest = line.split()
         sides = (first, number), (rest[0] if len(rest) == 2 else first, rest[-1])
-        pairs.append(
-            [Shot(name, (data / "stills" / name / f"{name}_{int(at):04}.jpg",), False) for name, at in sides]
-        )
+        pairs.append([data / "stills" / name / f"{name}_{int(at):04}.jpg" for name, at in sides])
         same.append(len(rest) == 1)
-    shots = list(dict.fromkeys(shot for pair in pairs for shot in pair))
+    # As frames, so that each is embedded once and not mirrored too.
+    shots = [Shot("", (path,), video=True) for path in sorted({path for pair in pairs for path in pair})]
     described = in_parallel(lambda shot: describe(vision, shot), shots, "Embedding pairs")
-    faces = {sample.shot: unit(sample.embedding) for samples in described for sample in samples}
+    faces = {sample.shot.paths[0]: unit(sample.embedding) for samples in described for sample in samples}
     cosines = np.array([faces[a] @ faces[b] if a in faces and b in faces else 0 for a, b in pairs])
     right = (cosines > np.linspace(0, 1, 201)[:, None]) == np.array(same)
     fold = np.arange(len(pairs)) * FOLDS // len(pairs)
