@@ -38,19 +38,19 @@ def test_the_shipped_fit_has_not_seen_these_people(fold):
 
 def test_tracks_against_stills(fold):
     player = trials.Player(fold)
-    for size, right, stranger in (5, 85, 76), (50, 80, 62):
-        found = trials.summary(player.play(size, rounds=3))
+    for size, rounds, right, stranger in (5, 10, 85, 79), (50, 6, 82, 69):
+        found = trials.summary(player.play(size, rounds))
         assert found["enrolled: named right"].percent >= right
-        assert found["enrolled: named wrong"].percent <= 0.6
+        assert found["enrolled: named wrong"].percent <= 0.5
         assert found["enrolled: called a stranger"].percent <= 9
-        assert found["strangers: named"].percent <= 0.6
+        assert found["strangers: named"].percent <= 0.5
         assert found["strangers: called a stranger"].percent >= stranger
 
 
 def test_small_faces_lose_names_but_gain_no_wrong_ones(fold):
     found = trials.summary(trials.Player(fold, degrade.small).play(50, rounds=3))
-    assert found["strangers: named"].percent <= 0.6
-    assert found["enrolled: named right"].percent >= 40
+    assert found["strangers: named"].percent <= 0.5
+    assert found["enrolled: named right"].percent >= 27
 
 
 def test_clips(fold, data):

@@ -120,6 +120,7 @@ def bench(
     cameras: Annotated[
         int | None, typer.Option(min=1, max=256, help="Also play this many copies at once.")
     ] = None,
+    rounds: Annotated[int, typer.Option(min=1, help="Report the median of this many.")] = 1,
     json: Annotated[bool, typer.Option("--json", help="Print JSON lines.")] = False,
     device: DeviceOption = None,
     config: ConfigOption = None,
@@ -143,5 +144,5 @@ def bench(
             if video
             else make_scenes(scene or ["busy", "quiet"], data or Path(), keep or Path(scratch))
         ):
-            measured = contest.measure(path, every_frame, cameras)
+            measured = contest.measure(path, every_frame, cameras, rounds)
             typer.echo(measured.as_json() if json else measured.as_text())

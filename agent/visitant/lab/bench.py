@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from statistics import median
 
 import av
 from rich.markup import escape
@@ -67,7 +68,8 @@ class Bench:
         for each in self._engines.values():
             each.gallery = each.build_gallery(members, embeddings, owners)
 
-    def measure(self, video: Path, every_frame: bool, cameras: int | None) -> Measurement:
+    def measure(self, video: Path, every_frame: bool, cameras: int | None, rounds: int) -> Measurement:
+        """The contenders take turns, so that whatever else the machine does meets them all."""
         self._product(video, False)  # unmeasured: it checks the file, and brings it into memory
         frames = _decode(video)
         contenders: dict[str, Callable[[], str]] = {
@@ -78,11 +80,13 @@ class Bench:
         }
         if every_frame:
             contenders[f"{PRODUCT}, every_frame"] = lambda: self._product(video, True)
-        results = {}
-        for name, contender in with_progress(contenders.items(), f"Measuring {escape(video.name)}"):
+        costs: dict[str, list[float]] = {name: [] for name in contenders}
+        recognised = {}
+        for name in with_progress([*contenders] * rounds, f"Measuring {escape(video.name)}"):
             start = time.process_time()
-            recognised = contender()
-            results[name] = Result(round(1000 * (time.process_time() - start) / frames, 3), recognised)
+            recognised[name] = contenders[name]()
+            costs[name].append(1000 * (time.process_time() - start) / frames)
+        results = {name: Result(round(median(costs[name]), 3), recognised[name]) for name in contenders}
         return Measurement(
             video.name, self._device, results, self._carried(video, cameras) if cameras else None
         )
