@@ -108,6 +108,6 @@ def _download(model: ModelFile, folder: Path) -> bool:
     try:
         hf_hub_download(model.repo, model.file, local_dir=folder, force_download=True)
     except Exception as error:  # the hub's client raises its own errors, its HTTP library's and the system's
-        log.warning("the download failed: %s", str(error).partition("\n")[0])
+        log.warning("the download failed: %s", str(error.__cause__ or error).partition("\n")[0])
         return False
     return True
