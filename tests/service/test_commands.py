@@ -2,6 +2,7 @@ import json
 import shutil
 import socket
 import sys
+from importlib.metadata import version
 
 from tests.support.agent import RunningAgent
 from tests.support.needs import free_port
@@ -34,6 +35,10 @@ def test_scan_reports_a_damaged_video_and_scans_the_others(cli, enrolled, portra
         assert own[1]["person"]["name"] == "Grace Hopper"
         assert 0 <= own[0]["position"] < own[2]["position"] <= 2
     assert not (tmp_path / "state" / "journal.db").exists()
+
+
+def test_the_version(cli):
+    assert cli("--version").stdout == f"visitant {version('visitant')}\n"
 
 
 def test_scan_needs_no_state(cli, portrait_video, tmp_path):

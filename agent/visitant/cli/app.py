@@ -1,6 +1,7 @@
 """The `visitant` command. Commands import what they need when they run, so that `--help` is quick."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -16,6 +17,23 @@ app = typer.Typer(
 )
 for group in (service, people, access, doctor, lab):
     app.add_typer(group.commands)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"visitant {version('visitant')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:
