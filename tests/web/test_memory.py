@@ -16,7 +16,7 @@ from visitant.events import Person
 from visitant.live.captures import Capture
 from visitant.live.feed import Feed
 from visitant.live.tap import Sight, Tap
-from visitant.live.traces import FIRST_LOOKS, LATEST_LOOKS, Traces
+from visitant.live.traces import FIRST_LOOKS, KEPT_ENDED, LATEST_LOOKS, Traces
 from visitant.people import teaching
 from visitant.service.history import HistoryKeeper
 from visitant.store.journal import Journal
@@ -33,6 +33,14 @@ def look(iconicity, leader=None, chance=0.99, kept=True, visit="v"):
     return Look(visit, 0.0, CROP.copy(), iconicity, kept, leaders, 1 - chance)
 
 
+def nobody(person, since):
+    return False
+
+
+def ada(person, since):
+    return person == "ada"
+
+
 def traces_of(*looks):
     traces = Traces()
     for each in looks:
@@ -45,16 +53,26 @@ def test_a_named_visits_picture_is_from_that_persons_evidence_though_others_are_
     traces = traces_of(
         look(0.5, "ada"), hers, look(0.7, "ada", kept=False), look(0.8, "ada", 0.2), look(0.9, "bob")
     )
-    assert traces.picture(visit_event("v", "ada")) is hers.crop
-    assert traces.picture(visit_event("v", "eve")) is None
+    assert traces.picture(visit_event("v", "ada"), nobody) is hers.crop
+    assert traces.picture(visit_event("v", "eve"), nobody) is None
 
 
 def test_a_forgotten_face_does_not_come_back_as_a_nameless_visits_picture():
     traces = traces_of(look(0.9, "ada"), look(0.9, "ada", 0.1, visit="other"))
-    traces.tidy(lambda person, since: person == "ada")
+    assert traces.picture(visit_event("v"), ada) is None
+    traces.tidy(ada)
     traces.looked(look(0.9))
-    assert traces.picture(visit_event("v")) is None
+    assert traces.picture(visit_event("v"), nobody) is None
     assert [each.leaders for each in traces.looks("other").values()] == [()]
+
+
+def test_only_so_many_ended_visits_keep_a_picture():
+    events = [visit_event(str(number)) for number in range(KEPT_ENDED + 5)]
+    traces = traces_of(*(look(0.9, visit=event.visit) for event in events))
+    for event in events:
+        traces.announced(event)
+    traces.tidy(nobody)
+    assert [event for event in events if traces.picture(event, nobody) is None] == events[:5]
 
 
 def test_a_long_visit_keeps_its_first_and_latest_looks():

@@ -1,5 +1,6 @@
 """The looks that one camera's pipeline took at each visit: for the console, and for the visit's picture."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterable
@@ -14,6 +15,7 @@ FIRST_LOOKS, LATEST_LOOKS = 12, 20
 """A long visit keeps those that led to its verdict, and the newest."""
 SHOWN_ENDED = 8
 """Visits that have ended and still have their looks. Older ones keep only their best picture."""
+KEPT_ENDED = 200
 ENDED_SECONDS = 120
 UNANNOUNCED_SECONDS = 10
 THEIRS = 0.5
@@ -99,24 +101,29 @@ class Traces:
             trace = self._traces.get(visit)
             return dict(trace.looks) if trace else None
 
-    def picture(self, event: Event) -> Image | None:
+    def picture(self, event: Event, was_forgotten: WasForgotten) -> Image | None:
         """The visit's best face. With a name, only one that counted as evidence for that person."""
         with self._lock:
-            trace = self._traces.get(event.visit)
-            look = trace and trace.best.get(event.person.id if event.person else None)
+            if (trace := self._traces.get(event.visit)) is None:
+                return None
+            trace.forget(was_forgotten)  # or a forgotten face could pass as an uncertain one
+            look = trace.best.get(event.person.id if event.person else None)
             return look.crop if look else None
 
     def tidy(self, was_forgotten: WasForgotten) -> None:
         now = time.monotonic()
         with self._lock:
+            ended = _latest_ended(self._traces.values())
+            for trace in ended[SHOWN_ENDED:]:
+                trace.looks = {}
+            for trace in ended[KEPT_ENDED:]:
+                trace.touched = -math.inf
             for visit, trace in list(self._traces.items()):
                 lifetime = ENDED_SECONDS if trace.ended else UNANNOUNCED_SECONDS
                 if (trace.ended or trace.event is None) and now - trace.touched > lifetime:
                     del self._traces[visit]
                 else:
                     trace.forget(was_forgotten)
-            for trace in _latest_ended(self._traces.values())[SHOWN_ENDED:]:
-                trace.looks = {}
 
     def _touch(self, visit: str) -> Trace:
         trace = self._traces.setdefault(visit, Trace())

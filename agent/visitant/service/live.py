@@ -32,8 +32,7 @@ class Live:
         """From any thread."""
         if (camera := self.cameras.get(event.camera)) is None:
             return None
-        camera.traces.tidy(self._forgetting.covers)  # or a forgotten face could pass as an uncertain one
-        return camera.traces.picture(event)
+        return camera.traces.picture(event, self._forgetting.covers)
 
     async def run(self) -> None:
         while True:
