@@ -17,7 +17,7 @@ SCHEMES = ("rtsp",) * 5 + ("rtsps", "http", "whep")
 
 def storm(folder, seconds, kills, chance):
     with Rig(folder) as rig:
-        disk = rig.enter_context(SmallDisk(folder / "disk", megabytes=64))
+        disk = rig.enter_context(SmallDisk(folder / "disk", megabytes=256))
         server = rig.enter_context(MediaMtx(folder, ("viewer", PASSWORD)))
         sender = rig.enter_context(server.camera("door", _footage(folder)))
         cameras, links = [], {}

@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -146,6 +147,18 @@ def test_a_real_disk_that_fills_up_and_then_turns_read_only(tmp_path):
         for state in (disk.folder, disk.folder / "new"):
             with pytest.raises(StoreError, match="read-only"):
                 Records.open(state)
+
+
+def test_a_scrub_that_runs_out_of_space_gives_back_what_it_took(tmp_path):
+    with SmallDisk(tmp_path / "disk") as disk, Records.open(disk.folder) as records:
+        records.people.add("ada", "Ada")
+        for seed in range(60):
+            records.photos.add("ada", noise_crop(seed))
+        records.database.scrub()
+        (disk.folder / "other").write_bytes(bytes(shutil.disk_usage(disk.folder).free - 1_000_000))
+        with pytest.raises(StoreError, match="full"):
+            records.database.scrub()
+        assert shutil.disk_usage(disk.folder).free > 900_000
 
 
 def test_records_that_are_absent_are_not_created_for_a_reader(tmp_path):

@@ -68,14 +68,19 @@ class SqliteDatabase(Database):
 
     def scrub(self) -> None:
         with self.read() as connection:
-            # secure_delete misses the copies that moving rows between pages leaves behind.
-            connection.exec_driver_sql("VACUUM")
-            # While another process checkpoints, SQLite reports that it is busy without waiting.
-            deadline = time.monotonic() + self._busy_seconds
-            while not self._empty_log(connection):
-                if time.monotonic() > deadline:
-                    raise StoreError(self.place, LOCKED)
-                time.sleep(0.01)
+            try:
+                # secure_delete misses the copies that moving rows between pages leaves behind.
+                connection.exec_driver_sql("VACUUM")
+            finally:  # one that ran out of space leaves a log that fills the disk
+                self._empty_log_when_free(connection)
+
+    def _empty_log_when_free(self, connection: Connection) -> None:
+        """While another process checkpoints, SQLite reports that it is busy without waiting."""
+        deadline = time.monotonic() + self._busy_seconds
+        while not self._empty_log(connection):
+            if time.monotonic() > deadline:
+                raise StoreError(self.place, LOCKED)
+            time.sleep(0.01)
 
 
 def is_present(path: Path) -> bool:
