@@ -1,6 +1,5 @@
 """The looks that one camera's pipeline took at each visit: for the console, and for the visit's picture."""
 
-import math
 import threading
 import time
 from collections.abc import Callable, Iterable
@@ -16,6 +15,7 @@ FIRST_LOOKS, LATEST_LOOKS = 12, 20
 SHOWN_ENDED = 8
 """Visits that have ended and still have their looks. Older ones keep only their best picture."""
 KEPT_ENDED = 200
+"""Ended visits that keep even that picture."""
 ENDED_SECONDS = 120
 UNANNOUNCED_SECONDS = 10
 THEIRS = 0.5
@@ -25,7 +25,7 @@ WasForgotten = Callable[[str, datetime], bool]
 """Whether the person with that id was forgotten after that time."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Trace:
     began: datetime = field(default_factory=lambda: datetime.now(UTC))
     touched: float = field(default_factory=time.monotonic)
@@ -116,11 +116,11 @@ class Traces:
             ended = _latest_ended(self._traces.values())
             for trace in ended[SHOWN_ENDED:]:
                 trace.looks = {}
-            for trace in ended[KEPT_ENDED:]:
-                trace.touched = -math.inf
+            surplus = set(ended[KEPT_ENDED:])
             for visit, trace in list(self._traces.items()):
                 lifetime = ENDED_SECONDS if trace.ended else UNANNOUNCED_SECONDS
-                if (trace.ended or trace.event is None) and now - trace.touched > lifetime:
+                expired = (trace.ended or trace.event is None) and now - trace.touched > lifetime
+                if expired or trace in surplus:
                     del self._traces[visit]
                 else:
                     trace.forget(was_forgotten)
