@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from os import cpu_count
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,6 +14,7 @@ from numpy.typing import NDArray
 from rich.console import Console
 from rich.progress import track
 
+from visitant.cores import usable_cores
 from visitant.errors import VisitantError
 from visitant.lab import degrade
 from visitant.vision.align import align
@@ -70,7 +70,7 @@ def with_progress(items: Iterable[Item], doing: str, total: int | None = None) -
 
 
 def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], doing: str) -> list[Result]:
-    pool = ThreadPoolExecutor(cpu_count())
+    pool = ThreadPoolExecutor(usable_cores())
     try:
         return list(with_progress(pool.map(work, items), doing, len(items)))
     finally:
